@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.subak</groupId>
+    <artifactId>subak</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>subak-engine</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.subak</groupId>
+      <artifactId>subak-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <classifier>nolib</classifier>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <classifier>${duckdb.platform}</classifier>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

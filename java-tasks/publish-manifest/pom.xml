@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.subak</groupId>
+    <artifactId>subak</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>subak-publish-manifest</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.subak</groupId>
+      <artifactId>subak-core</artifactId>
+    </dependency>
+  </dependencies>
+</project>

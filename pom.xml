@@ -24,6 +24,14 @@
     <duckdb.version>2.0.0.1</duckdb.version>
     <duckdb.platform>linux_amd64</duckdb.platform>
     <parquet.version>1.18.2</parquet.version>
+    <!-- A module becomes an image by setting image.name and image.main, and jib.skip to false. -->
+    <jib.skip>true</jib.skip>
+    <image.base>eclipse-temurin:25.0.3_9-jre-noble</image.base>
+    <image.architecture>amd64</image.architecture>
+    <image.prefix>subak</image.prefix>
+    <image.files>${maven.multiModuleProjectDirectory}/target/images</image.files>
+    <image.libraries>libduckdb_java.so</image.libraries>
+    <image.revision>unknown</image.revision>
   </properties>
 
   <dependencyManagement>
@@ -222,11 +230,113 @@
             </java>
           </configuration>
         </plugin>
+        <!-- docker/build drives this. -->
+        <plugin>
+          <groupId>com.google.cloud.tools</groupId>
+          <artifactId>jib-maven-plugin</artifactId>
+          <version>3.5.2</version>
+          <configuration>
+            <!-- Class-data archives cover jars only. -->
+            <containerizingMode>packaged</containerizingMode>
+            <from>
+              <image>${image.base}</image>
+              <platforms>
+                <platform>
+                  <os>linux</os>
+                  <architecture>${image.architecture}</architecture>
+                </platform>
+              </platforms>
+            </from>
+            <to>
+              <image>${image.prefix}/${image.name}:${project.version}</image>
+              <tags>latest</tags>
+            </to>
+            <extraDirectories>
+              <paths>
+                <path>
+                  <from>${image.files}/native/${image.architecture}</from>
+                  <into>/app/native</into>
+                  <includes>${image.libraries}</includes>
+                </path>
+                <path>
+                  <from>${image.files}/classes/${image.name}</from>
+                  <into>/app</into>
+                </path>
+              </paths>
+            </extraDirectories>
+            <container>
+              <mainClass>${image.main}</mainClass>
+              <user>65532:65532</user>
+              <workingDirectory>/project</workingDirectory>
+              <environment>
+                <HOME>/tmp</HOME>
+                <LC_ALL>C.UTF-8</LC_ALL>
+              </environment>
+              <jvmFlags>
+                <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
+                <jvmFlag>-Djava.library.path=/app/native</jvmFlag>
+                <!-- An arbitrary user has no entry in /etc/passwd to take a home from. -->
+                <jvmFlag>-Duser.home=/tmp</jvmFlag>
+                <jvmFlag>-XX:+UseParallelGC</jvmFlag>
+                <jvmFlag>-XX:MaxRAMPercentage=45</jvmFlag>
+                <jvmFlag>-XX:-UsePerfData</jvmFlag>
+                <jvmFlag>-XX:SharedArchiveFile=/app/classes.jsa</jvmFlag>
+                <!-- The JVM's own warnings would go to stdout, which is for results. -->
+                <jvmFlag>-Xlog:disable</jvmFlag>
+                <jvmFlag>-Xlog:all=warning,cds*=off,aot*=off:stderr</jvmFlag>
+              </jvmFlags>
+              <labels>
+                <org.opencontainers.image.title>subak ${image.name}</org.opencontainers.image.title>
+                <org.opencontainers.image.description>${project.description}</org.opencontainers.image.description>
+                <org.opencontainers.image.version>${project.version}</org.opencontainers.image.version>
+                <org.opencontainers.image.revision>${image.revision}</org.opencontainers.image.revision>
+              </labels>
+            </container>
+          </configuration>
+        </plugin>
       </plugins>
     </pluginManagement>
   </build>
 
   <profiles>
+    <profile>
+      <id>images</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>image-duckdb-library</id>
+                <inherited>false</inherited>
+                <phase>package</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.duckdb</groupId>
+                      <artifactId>duckdb_jdbc</artifactId>
+                      <version>${duckdb.version}</version>
+                      <classifier>linux_${image.architecture}</classifier>
+                    </artifactItem>
+                  </artifactItems>
+                  <includes>libduckdb_java.*</includes>
+                  <outputDirectory>${image.files}/native/${image.architecture}</outputDirectory>
+                  <overWriteReleases>true</overWriteReleases>
+                  <fileMappers>
+                    <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.MergeFileMapper">
+                      <targetName>libduckdb_java.so</targetName>
+                    </fileMapper>
+                  </fileMappers>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>linux-arm64</id>
       <activation>

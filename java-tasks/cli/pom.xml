@@ -9,6 +9,12 @@
   </parent>
   <artifactId>subak-cli</artifactId>
 
+  <properties>
+    <jib.skip>false</jib.skip>
+    <image.name>cli</image.name>
+    <image.main>subak.cli.Main</image.main>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.subak</groupId>

@@ -9,6 +9,12 @@
   </parent>
   <artifactId>subak-compute-features</artifactId>
 
+  <properties>
+    <jib.skip>false</jib.skip>
+    <image.name>compute-features</image.name>
+    <image.main>subak.compute.ComputeFeaturesCommand</image.main>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.subak</groupId>

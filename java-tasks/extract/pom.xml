@@ -9,6 +9,12 @@
   </parent>
   <artifactId>subak-extract</artifactId>
 
+  <properties>
+    <jib.skip>false</jib.skip>
+    <image.name>extract</image.name>
+    <image.main>subak.extract.ExtractCommand</image.main>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.subak</groupId>

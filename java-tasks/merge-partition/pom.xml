@@ -9,6 +9,12 @@
   </parent>
   <artifactId>subak-merge-partition</artifactId>
 
+  <properties>
+    <jib.skip>false</jib.skip>
+    <image.name>merge-partition</image.name>
+    <image.main>subak.merge.MergePartitionCommand</image.main>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.subak</groupId>

@@ -9,6 +9,13 @@
   </parent>
   <artifactId>subak-publish-manifest</artifactId>
 
+  <properties>
+    <jib.skip>false</jib.skip>
+    <image.name>publish-manifest</image.name>
+    <image.main>subak.publish.PublishManifestCommand</image.main>
+    <image.libraries>none</image.libraries>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.subak</groupId>

@@ -9,6 +9,12 @@
   </parent>
   <artifactId>subak-validate</artifactId>
 
+  <properties>
+    <jib.skip>false</jib.skip>
+    <image.name>validate</image.name>
+    <image.main>subak.validate.ValidateCommand</image.main>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.subak</groupId>

@@ -214,7 +214,7 @@
             <systemPropertyVariables>
               <subak.root>${maven.multiModuleProjectDirectory}</subak.root>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
-              <jqwik.database></jqwik.database>
+              <jqwik.database>${project.build.directory}/jqwik</jqwik.database>
             </systemPropertyVariables>
           </configuration>
         </plugin>

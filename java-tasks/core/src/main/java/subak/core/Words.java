@@ -1,0 +1,71 @@
+package subak.core;
+
+import java.time.LocalDate;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.NavigableSet;
+import java.util.StringJoiner;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/** Wording that messages share. */
+public final class Words {
+    private static final int MOST_NAMES_SHOWN = 20;
+    private static final int LONGEST_COMPARED = 100;
+
+    private Words() {}
+
+    /** For example: unknown column 'totl'; did you mean 'total'? */
+    public static String unknown(String kind, String name, Collection<String> valid) {
+        String start = "unknown " + kind + " '" + name + "'";
+        if (valid.isEmpty()) {
+            return start + "; there is none to choose from";
+        }
+        String nearest = Collections.min(valid, Comparator.comparingInt(candidate -> distance(name, candidate)));
+        String all = valid.size() > 1 && valid.size() <= MOST_NAMES_SHOWN
+                ? " (one of " + String.join(", ", valid) + ")"
+                : "";
+        return start + "; did you mean '" + nearest + "'?" + all;
+    }
+
+    /** For example: 1 row, 1,200 rows, 3 entities. */
+    public static String count(long count, String noun) {
+        String plural = noun.matches(".*[^aeiou]y") ? noun.substring(0, noun.length() - 1) + "ies" : noun + "s";
+        return number(count) + " " + (count == 1 ? noun : plural);
+    }
+
+    public static String number(long value) {
+        return Long.toString(value).replaceAll("(?<=\\d)(?=(\\d{3})+$)", ",");
+    }
+
+    /** Days as runs, for example: 2026-03-01 to 2026-03-04, 2026-03-09. */
+    public static String days(Collection<LocalDate> days) {
+        NavigableSet<LocalDate> sorted = new TreeSet<>(days);
+        StringJoiner runs = new StringJoiner(", ");
+        for (LocalDate first : sorted) {
+            if (!sorted.contains(first.minusDays(1))) {
+                LocalDate last = first;
+                while (sorted.contains(last.plusDays(1))) {
+                    last = last.plusDays(1);
+                }
+                runs.add(last.equals(first) ? first.toString() : first + " to " + last);
+            }
+        }
+        return runs.toString();
+    }
+
+    private static int distance(String typed, String valid) {
+        String from = typed.substring(0, Math.min(typed.length(), LONGEST_COMPARED));
+        int[] row = IntStream.rangeClosed(0, valid.length()).toArray();
+        for (int i = 1; i <= from.length(); i++) {
+            int diagonal = row[0]++;
+            for (int j = 1; j <= valid.length(); j++) {
+                int replaced = diagonal + (from.regionMatches(true, i - 1, valid, j - 1, 1) ? 0 : 1);
+                diagonal = row[j];
+                row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
+            }
+        }
+        return row[valid.length()];
+    }
+}

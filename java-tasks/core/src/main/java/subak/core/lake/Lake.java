@@ -1,0 +1,175 @@
+package subak.core.lake;
+
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import subak.core.Digest;
+import subak.core.Failure;
+import subak.core.Io;
+import subak.core.Words;
+import subak.core.store.Store;
+
+/** A lake's numbered manifests, and the one way to make the next. */
+public final class Lake {
+    private static final int MOST_RACES = 50;
+    private static final int RECENT = 4;
+    private static final Pattern MANIFEST_NAME = Pattern.compile(Layout.MANIFESTS + "/(\\d{12})\\.jsonl");
+
+    private final Store store;
+    private final Clock clock;
+    private final Checkpoints checkpoints;
+    private final NavigableMap<Long, Manifest> recent = new TreeMap<>();
+    private Manifest head = Manifest.EMPTY;
+
+    public Lake(Store store, Clock clock) {
+        this.store = store;
+        this.clock = clock;
+        this.checkpoints = new Checkpoints(store);
+    }
+
+    public Store store() {
+        return store;
+    }
+
+    /** The newest manifest, as the store has it now. */
+    public synchronized Manifest head() {
+        long known = head.number() > 0 ? head.number() : checkpoints.last();
+        // Listing, unlike asking for the next number, sees past a manifest that has been lost.
+        long newest = known;
+        for (Store.Entry entry : store.list(Layout.MANIFESTS, Layout.manifest(known))) {
+            Matcher name = MANIFEST_NAME.matcher(entry.path());
+            if (name.matches()) {
+                newest = Long.parseLong(name.group(1));
+            }
+        }
+        head = load(newest);
+        return head;
+    }
+
+    /** The newest manifest that this process has read or written. */
+    public synchronized Manifest lastSeen() {
+        return head;
+    }
+
+    public synchronized Manifest manifest(long number) {
+        if (number < 0 || (number > head.number() && number > head().number())) {
+            throw Failure.usage("there is no manifest " + number + "; the newest is " + head.number());
+        }
+        return load(number);
+    }
+
+    /** The manifest that a user names: by its number, by a pin, or by nothing for the newest. */
+    public Manifest named(@Nullable String name) {
+        Manifest newest = head();
+        if (name == null) {
+            return newest;
+        }
+        if (name.matches("\\d{1,18}")) {
+            return manifest(Long.parseLong(name));
+        }
+        return manifest(newest.row(Table.PINS, name)
+                .orElseThrow(() -> Failure.usage(Words.unknown("pin", name, newest.names(Table.PINS))))
+                .manifest());
+    }
+
+    /** What one manifest changed. */
+    public Commit commitOf(long number) {
+        String path = Layout.manifest(number);
+        byte[] bytes = store.read(path).orElseThrow(() -> CommitFile.damaged(store.location(path), "it is missing"));
+        return CommitFile.read(bytes, number, store.location(path));
+    }
+
+    /**
+     * Makes the next manifest, unless {@code change} changes nothing. After a lost race {@code change} is called again
+     * with the rival's manifest, so it must decide from that alone, and throw if its work no longer applies.
+     */
+    public synchronized Manifest commit(String task, BiConsumer<Manifest, Commit> change) {
+        for (int race = 0; race < MOST_RACES; race++) {
+            Manifest base = head();
+            Instant time = Collections.max(List.of(clock.instant().truncatedTo(ChronoUnit.MICROS), base.time()));
+            Commit commit = new Commit(
+                    new Commit.Header(base.number() + 1, UUID.randomUUID().toString(), time, task));
+            change.accept(base, commit);
+            if (commit.changes.isEmpty()) {
+                return base;
+            }
+            if (won(commit)) {
+                head = remember(base.after(commit));
+                checkpoints.writeIfDue(head);
+                return head;
+            }
+        }
+        throw Failure.retry("other writers won " + MOST_RACES + " races to commit; try again");
+    }
+
+    /** Moves a finished local file into a folder of the lake, under a new name. */
+    public DataFile add(String folder, String extension, Path local, long rows) {
+        DataFile file = new DataFile(
+                folder + "/" + UUID.randomUUID() + "." + extension,
+                Io.get(() -> Files.size(local)),
+                Digest.ofFile(local),
+                rows,
+                null);
+        store.upload(file.path(), local);
+        return file;
+    }
+
+    public Path local(DataFile file) {
+        return store.local(file.path());
+    }
+
+    public List<Path> local(List<DataFile> files) {
+        return store.local(files.stream().map(DataFile::path).toList());
+    }
+
+    /** A reply can be lost, and a retried write can collide with itself, so only the file can say who won. */
+    private boolean won(Commit commit) {
+        String path = Layout.manifest(commit.number());
+        byte[] bytes = CommitFile.write(commit);
+        try {
+            if (store.create(path, bytes)) {
+                return true;
+            }
+        } catch (UncheckedIOException unknown) {
+            // Asking again makes the file durable if the first request made it but did not finish.
+            if (store.create(path, bytes)) {
+                return true;
+            }
+        }
+        return store.read(path).filter(found -> Arrays.equals(found, bytes)).isPresent();
+    }
+
+    private Manifest load(long number) {
+        Map.Entry<Long, Manifest> nearest = recent.floorEntry(number);
+        Manifest manifest = nearest == null ? Manifest.EMPTY : nearest.getValue();
+        if (number - manifest.number() >= Checkpoints.EVERY) {
+            manifest = checkpoints.between(manifest, number);
+        }
+        while (manifest.number() < number) {
+            manifest = manifest.after(commitOf(manifest.number() + 1));
+        }
+        return remember(manifest);
+    }
+
+    private Manifest remember(Manifest manifest) {
+        if (!recent.containsKey(manifest.number()) && recent.size() == RECENT) {
+            recent.pollFirstEntry();
+        }
+        recent.put(manifest.number(), manifest);
+        return manifest;
+    }
+}

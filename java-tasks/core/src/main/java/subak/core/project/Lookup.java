@@ -1,0 +1,13 @@
+package subak.core.project;
+
+import java.time.ZoneId;
+import java.util.List;
+import subak.core.Digest;
+
+/** Reference data with no time. */
+public record Lookup(String name, Template file, Format format, ZoneId zone, Schema schema, List<String> key) {
+    /** Changes when the same file would be read differently. */
+    public String reading() {
+        return Digest.of(format.meaning(), zone, schema.meaning(), key);
+    }
+}

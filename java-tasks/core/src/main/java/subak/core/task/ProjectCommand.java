@@ -1,0 +1,53 @@
+package subak.core.task;
+
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import subak.core.Failure;
+import subak.core.project.ProjectFile;
+
+/** A command that works on a project and its lake. */
+public abstract class ProjectCommand extends BaseCommand {
+    private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,6}(?:\\.\\d+)?) ?([mgt])i?b?");
+
+    @Option(names = "--threads", paramLabel = "N", order = 105, description = "How many cores to use. Default: all.")
+    private int threads = Runtime.getRuntime().availableProcessors();
+
+    @Option(
+            names = "--memory",
+            paramLabel = "SIZE",
+            order = 106,
+            description = "How much memory to stay within, such as 4g. Default: all that the machine or container has.")
+    private @Nullable String memory;
+
+    protected abstract void run(Context context);
+
+    @Override
+    protected final void execute(Path projectFolder, Environment environment, Report report) {
+        if (threads < 1) {
+            throw Failure.usage("--threads needs a number from 1 up");
+        }
+        Resources resources = new Resources(threads, memory == null ? Resources.availableMemory() : bytes(memory));
+        try (Context context = new Context(ProjectFile.read(projectFolder), environment, resources, report)) {
+            try {
+                run(context);
+            } finally {
+                if (!report.json().containsKey("manifest")) {
+                    report.put("manifest", context.lake().lastSeen().number());
+                }
+            }
+        }
+    }
+
+    private static long bytes(String size) {
+        Matcher parts = SIZE.matcher(size);
+        if (!parts.matches()) {
+            throw Failure.usage("--memory needs a size such as 512m or 4g; found '" + size + "'");
+        }
+        int power = 2 + "mgt".indexOf(parts.group(2).toLowerCase(Locale.ROOT));
+        return (long) (Double.parseDouble(parts.group(1)) * Math.pow(1024, power));
+    }
+}

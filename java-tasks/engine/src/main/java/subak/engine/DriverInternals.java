@@ -1,0 +1,59 @@
+package subak.engine;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import org.duckdb.DuckDBChunkedResult;
+import org.duckdb.DuckDBReadableVector;
+import org.duckdb.DuckDBWritableVector;
+import subak.core.project.DataType;
+
+/**
+ * What Subak needs of the DuckDB driver beyond its public API; the tests hold each to the pinned version. The driver's
+ * accessors take a lock or make an object for every value, which costs more than all of Subak's work on it, so the
+ * vectors' memory, laid out as the C API documents, is used directly.
+ */
+final class DriverInternals {
+    /** A string is 16 bytes: its length, then its bytes if they fit, or else a pointer. */
+    static final int LONGEST_INLINE = 12;
+
+    static final VarHandle READ_DATA = field(DuckDBReadableVector.class, "data");
+    static final VarHandle READ_VALIDITY = field(DuckDBReadableVector.class, "validity");
+    static final VarHandle WRITE_DATA = field(DuckDBWritableVector.class, "data");
+    static final VarHandle WRITE_VALIDITY = field(DuckDBWritableVector.class, "validity");
+
+    private DriverInternals() {}
+
+    /** The bytes that one value takes. */
+    static int width(DataType type) {
+        return switch (type.kind()) {
+            case BOOLEAN -> 1;
+            case INT, DATE -> 4;
+            case BIGINT, DOUBLE, TIMESTAMP -> 8;
+            case STRING -> 16;
+            case DECIMAL -> type.precision() <= 4 ? 2 : type.precision() <= 9 ? 4 : type.precision() <= 18 ? 8 : 16;
+        };
+    }
+
+    /** The driver ends a stream that has failed as if it had run out of rows. */
+    static void throwIfFailed(DuckDBChunkedResult result) throws SQLException {
+        try {
+            Method checkError = DuckDBChunkedResult.class.getDeclaredMethod("checkError");
+            checkError.setAccessible(true);
+            checkError.invoke(result);
+        } catch (ReflectiveOperationException e) {
+            throw e.getCause() instanceof SQLException failure ? failure : new SQLException(e);
+        }
+    }
+
+    private static VarHandle field(Class<?> owner, String name) {
+        try {
+            return MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
+                    .findVarHandle(owner, name, ByteBuffer.class);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("this DuckDB driver lays out its vectors differently", e);
+        }
+    }
+}

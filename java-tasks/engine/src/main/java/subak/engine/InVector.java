@@ -1,0 +1,61 @@
+package subak.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import org.duckdb.DuckDBDataChunkReader;
+import org.duckdb.DuckDBReadableVector;
+import org.jspecify.annotations.Nullable;
+import subak.core.project.DataType;
+
+/** One column of a chunk that DuckDB gives. It is valid until the next chunk, and a null row holds anything. */
+public final class InVector {
+    private final DuckDBReadableVector vector;
+    private final ByteBuffer data;
+    private final @Nullable ByteBuffer validity;
+    private final int width;
+
+    public InVector(DuckDBDataChunkReader chunk, int column, DataType type) {
+        vector = chunk.vector(column);
+        data = (ByteBuffer) DriverInternals.READ_DATA.get(vector);
+        validity = (ByteBuffer) DriverInternals.READ_VALIDITY.get(vector);
+        width = DriverInternals.width(type);
+    }
+
+    public boolean isNull(int row) {
+        return validity != null && (validity.get(row >> 3) & (1 << (row & 7))) == 0;
+    }
+
+    /**
+     * A value as DuckDB stores it: an integer, a decimal without its point, 0 or 1, days or microseconds since 1970, or a
+     * double's bits. Of a decimal wider than 18 digits, it is the low half.
+     */
+    public long bits(int row) {
+        return switch (width) {
+            case 8 -> data.getLong(row * 8);
+            case 4 -> data.getInt(row * 4);
+            case 16 -> data.getLong(row * 16);
+            case 2 -> data.getShort(row * 2);
+            default -> data.get(row);
+        };
+    }
+
+    /** The high half of an exact number taken as 128 bits. */
+    public long highBits(int row) {
+        return width == 16 ? data.getLong(row * 16 + 8) : bits(row) >> 63;
+    }
+
+    /** Whether a string lies whole, padded with zeros, in the 16 bytes that {@link #bits} and {@link #highBits} give. */
+    public boolean isInline(int row) {
+        return data.getInt(row * 16) <= DriverInternals.LONGEST_INLINE;
+    }
+
+    public byte[] utf8(int row) {
+        if (!isInline(row)) {
+            return vector.getString(row).getBytes(UTF_8);
+        }
+        byte[] bytes = new byte[data.getInt(row * 16)];
+        data.get(row * 16 + 4, bytes);
+        return bytes;
+    }
+}

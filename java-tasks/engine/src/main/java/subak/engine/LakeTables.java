@@ -1,0 +1,117 @@
+package subak.engine;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import subak.core.NaturalOrder;
+import subak.core.lake.Batch;
+import subak.core.lake.DataFile;
+import subak.core.lake.Delivery;
+import subak.core.lake.Lake;
+import subak.core.lake.Layout;
+import subak.core.lake.Manifest;
+import subak.core.lake.MergedSource;
+import subak.core.lake.Partition;
+import subak.core.lake.Snapshot;
+import subak.core.lake.Table;
+import subak.core.project.FeatureSet;
+import subak.core.project.Field;
+import subak.core.project.Source;
+
+/** SQL for the tables of one manifest, read with that manifest's own definitions. Each can stand after {@code FROM}. */
+public record LakeTables(Lake lake, Manifest manifest) {
+
+    /** Every day of a source. */
+    public String events(String source) {
+        return events(
+                source,
+                manifest.rows(Table.PARTITIONS, source).values().stream()
+                        .flatMap(day -> day.files().stream())
+                        .toList());
+    }
+
+    /** The rows of some of a source's files, in order: its columns, the day, and with no key their delivery and line. */
+    public String events(String source, List<DataFile> files) {
+        MergedSource merged = manifest.row(Table.SOURCES, source).orElseThrow();
+        Map<String, String> columns = eventColumns(merged.columns(), merged.key());
+        if (files.isEmpty()) {
+            return Sql.empty(columns);
+        }
+        StringJoiner select = new StringJoiner(", ", "(SELECT ", " FROM " + Sql.parquet(lake.local(files)) + ")");
+        columns.forEach((name, type) -> select.add(
+                name.equals(Source.DAY_COLUMN) || merged.partitionBy().contains(name)
+                        ? folderColumn(files, name, type)
+                        : Sql.name(name)));
+        return select.toString();
+    }
+
+    /** The names and DuckDB types of the columns that {@link #events} gives. */
+    public static Map<String, String> eventColumns(List<Field> fields, List<String> key) {
+        Map<String, String> columns = Sql.types(fields);
+        columns.put(Source.DAY_COLUMN, "DATE");
+        if (key.isEmpty()) {
+            columns.put(Partition.DELIVERY, "INTEGER");
+            columns.put(Batch.LINE, "BIGINT");
+        }
+        return columns;
+    }
+
+    /** The terms of an {@code ORDER BY} that put a source's events in their one order. */
+    public String eventOrder(String source, String time, List<String> key) {
+        if (!key.isEmpty()) {
+            return Sql.names(
+                    Stream.concat(Stream.of(time), key.stream()).distinct().toList());
+        }
+        Collection<Delivery> deliveries =
+                manifest.rows(Table.DELIVERIES, source).values();
+        Map<String, Integer> ranks = new HashMap<>();
+        deliveries.stream()
+                .map(Delivery::path)
+                .sorted(NaturalOrder.PATHS)
+                .forEach(path -> ranks.putIfAbsent(path, ranks.size()));
+        String rankByNumber = deliveries.stream()
+                .map(delivery -> String.valueOf(ranks.get(delivery.path())))
+                .collect(joining(",", "'[", "]'"));
+        return Sql.name(time) + ", (" + rankByNumber + "::INTEGER[])[" + Partition.DELIVERY + "], " + Batch.LINE + ", "
+                + Partition.DELIVERY;
+    }
+
+    public String lookup(String name) {
+        return Sql.parquet(
+                lake.local(manifest.row(Table.LOOKUPS, name).orElseThrow().file()));
+    }
+
+    /** One snapshot version or candidate. */
+    public String snapshot(List<DataFile> files) {
+        return Sql.parquet(lake.local(files));
+    }
+
+    /** The current version of every snapshot of a set, with its day. A column that a day lacks is null there. */
+    public String snapshots(String featureSet) {
+        Map<String, List<DataFile>> byDefinition = new LinkedHashMap<>();
+        for (Snapshot snapshot : manifest.rows(Table.SNAPSHOTS, featureSet).values()) {
+            byDefinition
+                    .computeIfAbsent(snapshot.current().definition(), d -> new ArrayList<>())
+                    .addAll(snapshot.current().files());
+        }
+        return byDefinition.values().stream()
+                .map(files ->
+                        "SELECT *, " + folderColumn(files, FeatureSet.DAY_COLUMN, "DATE") + " FROM " + snapshot(files))
+                .collect(joining(" UNION ALL BY NAME ", "(", ")"));
+    }
+
+    private static String folderColumn(List<DataFile> files, String name, String type) {
+        return Sql.byFile(
+                        files.stream()
+                                .map(file -> Sql.text(Layout.folderValue(file, name)))
+                                .toList(),
+                        type) + " AS " + Sql.name(name);
+    }
+}

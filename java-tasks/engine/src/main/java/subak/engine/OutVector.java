@@ -1,0 +1,86 @@
+package subak.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.duckdb.DuckDBWritableVector;
+import org.jspecify.annotations.Nullable;
+import subak.core.project.DataType;
+
+/** One column of a chunk that DuckDB takes. Values are as {@link InVector} describes them, and not null until set so. */
+public final class OutVector {
+    private final DuckDBWritableVector vector;
+    private final ByteBuffer data;
+    private final int width;
+    private final long[] valid = new long[Feed.CHUNK / Long.SIZE];
+
+    /** The strings too long to lie in the vector itself, which only DuckDB can place. */
+    private byte @Nullable [][] longStrings;
+
+    OutVector(DuckDBWritableVector vector, DataType type) {
+        this.vector = vector;
+        data = (ByteBuffer) DriverInternals.WRITE_DATA.get(vector);
+        width = DriverInternals.width(type);
+        Arrays.fill(valid, -1L);
+    }
+
+    public void setNull(int row) {
+        valid[row >> 6] &= ~(1L << row);
+    }
+
+    /** Sets anything but a string. The value must fit the type. */
+    public void setBits(int row, long bits) {
+        switch (width) {
+            case 8 -> data.putLong(row * 8, bits);
+            case 4 -> data.putInt(row * 4, (int) bits);
+            case 16 -> setBits(row, bits, bits >> 63);
+            case 2 -> data.putShort(row * 2, (short) bits);
+            default -> data.put(row, (byte) bits);
+        }
+    }
+
+    /** Sets a decimal wider than 18 digits, or an inline string as {@link InVector} gave it. */
+    public void setBits(int row, long low, long high) {
+        data.putLong(row * 16, low).putLong(row * 16 + 8, high);
+    }
+
+    public void setDouble(int row, double value) {
+        data.putDouble(row * 8, value);
+    }
+
+    public void setString(int row, String text) {
+        setUtf8(row, text.getBytes(UTF_8));
+    }
+
+    /** The bytes must be valid UTF-8, and stay as they are until the chunk is full. */
+    public void setUtf8(int row, byte[] bytes) {
+        if (bytes.length <= DriverInternals.LONGEST_INLINE) {
+            data.putInt(row * 16, bytes.length).put(row * 16 + 4, bytes);
+            return;
+        }
+        if (longStrings == null) {
+            longStrings = new byte[Feed.CHUNK][];
+        }
+        longStrings[row] = bytes;
+    }
+
+    void finish(int rows) {
+        if (longStrings != null) {
+            placeLongStrings(Arrays.copyOf(longStrings, rows));
+        }
+        ((ByteBuffer) DriverInternals.WRITE_VALIDITY.get(vector)).asLongBuffer().put(valid);
+    }
+
+    /** One call places them all, but may clear the rows between, so those are put back. */
+    private void placeLongStrings(byte[][] strings) {
+        long[] inline = new long[strings.length * 2];
+        data.asLongBuffer().get(inline);
+        vector.setStringUtf8Batch(0, strings);
+        for (int row = 0; row < strings.length; row++) {
+            if (strings[row] == null) {
+                setBits(row, inline[row * 2], inline[row * 2 + 1]);
+            }
+        }
+    }
+}

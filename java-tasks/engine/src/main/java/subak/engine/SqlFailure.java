@@ -1,0 +1,46 @@
+package subak.engine;
+
+import java.sql.SQLException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import subak.core.Exit;
+import subak.core.Failure;
+
+/** An error from DuckDB, sorted by whose fault it is: the machine's, the data's, or else Subak's. */
+public final class SqlFailure extends Failure {
+    private static final Pattern KIND = Pattern.compile("(?s)([A-Z][\\w ]*?) Error: (.*)");
+    private static final Pattern DAMAGED_FILE =
+            Pattern.compile("(?i)magic bytes|too small to be a Parquet|TProtocolException|decompress|No files found");
+
+    private final String reason;
+
+    private SqlFailure(Exit exit, String message, String reason, SQLException cause) {
+        super(exit, message, cause);
+        this.reason = reason;
+    }
+
+    static SqlFailure from(SQLException error) {
+        String whole = String.valueOf(error.getMessage())
+                .replaceFirst("(?s)^.*unsuccessful or closed pending query result\\s*Error: ", "")
+                .replaceFirst("(?s)\\s*LINE \\d+:.*", "");
+        Matcher parts = KIND.matcher(whole);
+        String kind = parts.matches() ? parts.group(1) : "";
+        String reason = (kind.isEmpty() ? whole : parts.group(2)).strip().replaceAll("\\s*\\n\\s*", " ");
+        if (DAMAGED_FILE.matcher(reason).find()) {
+            return new SqlFailure(Exit.REFUSED, "a Parquet file is damaged or missing: " + reason, reason, error);
+        }
+        return switch (kind) {
+            case "IO", "Permission" -> new SqlFailure(Exit.RETRY, "cannot read or write: " + reason, reason, error);
+            case "Out of Memory" ->
+                new SqlFailure(Exit.RETRY, "out of memory; give Subak more memory, or fewer --threads", reason, error);
+            case "Conversion", "Out of Range", "Invalid Input", "Divide by Zero", "Decimal" ->
+                new SqlFailure(Exit.REFUSED, reason, reason, error);
+            default -> new SqlFailure(Exit.BUG, "this is a bug in Subak: " + whole, reason, error);
+        };
+    }
+
+    /** DuckDB's own words, on one line and without the query. */
+    public String reason() {
+        return reason;
+    }
+}

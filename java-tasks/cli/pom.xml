@@ -54,6 +54,7 @@
   </dependencies>
 
   <build>
+    <finalName>subak-cli</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

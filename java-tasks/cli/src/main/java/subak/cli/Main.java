@@ -1,0 +1,56 @@
+package subak.cli;
+
+import java.util.List;
+import java.util.function.Supplier;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import subak.compute.ComputeFeaturesCommand;
+import subak.core.task.BaseCommand;
+import subak.core.task.Commands;
+import subak.core.task.Environment;
+import subak.extract.ExtractCommand;
+import subak.merge.MergePartitionCommand;
+import subak.publish.PublishManifestCommand;
+import subak.validate.ValidateCommand;
+
+/** The {@code subak} command. */
+@Command(
+        name = "subak",
+        mixinStandardHelpOptions = true,
+        synopsisSubcommandLabel = "COMMAND",
+        usageHelpWidth = 100,
+        description = "Turns event files into daily, versioned feature snapshots.",
+        footer = "%nSee subak COMMAND --help.")
+public final class Main {
+    /** In the order of the help page. */
+    private static final List<Supplier<BaseCommand>> COMMANDS = List.of(
+            // The pipeline.
+            RunCommand::new,
+            ExtractCommand::new,
+            MergePartitionCommand::new,
+            ComputeFeaturesCommand::new,
+            ValidateCommand::new,
+            PublishManifestCommand::new);
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        System.exit(run(Environment.system(), arguments));
+    }
+
+    public static int run(Environment environment, String... arguments) {
+        List<BaseCommand> all = COMMANDS.stream().map(Supplier::get).toList();
+        // Reading a command's options takes time, so only the one that was asked for is read.
+        List<BaseCommand> asked = all.stream()
+                .filter(command -> arguments.length > 0
+                        && command.getClass()
+                                .getAnnotation(Command.class)
+                                .name()
+                                .equals(arguments[0]))
+                .toList();
+        CommandLine line = new CommandLine(new Main());
+        line.getCommandSpec().version("subak " + Main.class.getPackage().getImplementationVersion());
+        (asked.isEmpty() ? all : asked).forEach(line::addSubcommand);
+        return Commands.run(line, environment, arguments);
+    }
+}

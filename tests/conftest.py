@@ -1,3 +1,4 @@
+import os
 import subprocess
 from pathlib import Path
 
@@ -6,6 +7,8 @@ import pytest
 
 @pytest.fixture(scope="session")
 def images():
-    """Builds the images, under a prefix that leaves the developer's own alone, and returns that prefix."""
+    """The images' prefix. They are built under one of their own, unless SUBAK_TEST_IMAGES names some already built."""
+    if prefix := os.environ.get("SUBAK_TEST_IMAGES"):
+        return prefix
     subprocess.run([Path(__file__).parents[1] / "docker/build", "--prefix", "subak-test"], check=True)
     return "subak-test"

@@ -4,10 +4,13 @@ import tempfile
 from pathlib import Path
 
 import pytest
+import servers
 
 # Importing Airflow writes to its home, which must not be the developer's.
 AIRFLOW_HOME = tempfile.TemporaryDirectory(prefix="subak-airflow-home-")
 os.environ["AIRFLOW_HOME"] = AIRFLOW_HOME.name
+
+HERE = Path(__file__).parent
 
 
 @pytest.fixture
@@ -15,5 +18,11 @@ def shapes(tmp_path):
     """A project with a sharded set and a set that waits, in a folder whose name looks like a template."""
     folder = tmp_path / "{{ ds }} é.sh"
     folder.mkdir()
-    shutil.copy(Path(__file__).with_name("shapes.yml"), folder / "subak.yml")
+    shutil.copy(HERE / "shapes.yml", folder / "subak.yml")
     return folder
+
+
+@pytest.fixture(scope="session")
+def postgres_port():
+    with servers.postgres() as port:
+        yield port

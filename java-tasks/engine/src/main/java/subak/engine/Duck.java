@@ -39,6 +39,7 @@ public final class Duck implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Duck.class);
     private static final long LEAST_MEMORY = 128L << 20;
 
+    private final int threads;
     private final DuckDBConnection database;
     private final Deque<DuckDBConnection> idle = new ConcurrentLinkedDeque<>();
     private final AtomicLong names = new AtomicLong();
@@ -60,8 +61,9 @@ public final class Duck implements AutoCloseable {
     }
 
     public Duck(ZoneId zone, Resources resources, Path spill) {
+        threads = resources.threads();
         Properties settings = new Properties();
-        settings.setProperty("threads", Integer.toString(resources.threads()));
+        settings.setProperty("threads", Integer.toString(threads));
         settings.setProperty("memory_limit", Math.max(LEAST_MEMORY, resources.duckDb()) + "B");
         settings.setProperty("temp_directory", spill.toString());
         settings.setProperty("autoinstall_known_extensions", "false");
@@ -74,6 +76,16 @@ public final class Duck implements AutoCloseable {
             throw SqlFailure.from(e);
         }
         execute("SET GLOBAL TimeZone = " + Sql.text(zone.getId()) + "; SET GLOBAL Calendar = 'gregorian'");
+    }
+
+    /** Keeps each query on the thread that asks for it, for work that runs many at once or needs its rows in order. */
+    public void withoutHelperThreads(Runnable work) {
+        execute("SET GLOBAL threads = 1");
+        try {
+            work.run();
+        } finally {
+            execute("SET GLOBAL threads = " + threads);
+        }
     }
 
     /** A name for a table or view that no other work uses. */

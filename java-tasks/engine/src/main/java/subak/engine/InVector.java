@@ -50,9 +50,13 @@ public final class InVector {
         return data.getInt(row * 16) <= DriverInternals.LONGEST_INLINE;
     }
 
+    public String text(int row) {
+        return vector.getString(row);
+    }
+
     public byte[] utf8(int row) {
         if (!isInline(row)) {
-            return vector.getString(row).getBytes(UTF_8);
+            return text(row).getBytes(UTF_8);
         }
         byte[] bytes = new byte[data.getInt(row * 16)];
         data.get(row * 16 + 4, bytes);

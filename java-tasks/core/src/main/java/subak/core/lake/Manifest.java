@@ -17,9 +17,9 @@ public final class Manifest {
     public static final Manifest EMPTY = new Manifest(new Commit.Header(0, "", Instant.EPOCH, ""), Map.of());
 
     private final Commit.Header header;
-    private final Map<Table<?, ?>, Map<String, TreeMap<Object, Row>>> tables;
+    private final Map<Table<?, ?>, Map<String, NavigableMap<Object, Row>>> tables;
 
-    private Manifest(Commit.Header header, Map<Table<?, ?>, Map<String, TreeMap<Object, Row>>> tables) {
+    private Manifest(Commit.Header header, Map<Table<?, ?>, Map<String, NavigableMap<Object, Row>>> tables) {
         this.header = header;
         this.tables = tables;
     }
@@ -60,9 +60,9 @@ public final class Manifest {
 
     /** The manifest that follows this one. It shares the rows that the commit leaves alone. */
     public Manifest after(Commit commit) {
-        Map<Table<?, ?>, Map<String, TreeMap<Object, Row>>> next = new HashMap<>(tables);
+        Map<Table<?, ?>, Map<String, NavigableMap<Object, Row>>> next = new HashMap<>(tables);
         commit.changes.forEach((table, changesByName) -> {
-            Map<String, TreeMap<Object, Row>> names = new HashMap<>(tables.getOrDefault(table, Map.of()));
+            Map<String, NavigableMap<Object, Row>> names = new HashMap<>(tables.getOrDefault(table, Map.of()));
             changesByName.forEach((name, changes) -> {
                 TreeMap<Object, Row> rows = new TreeMap<>(names.getOrDefault(name, new TreeMap<>()));
                 changes.forEach((key, row) -> rows.compute(key, (k, old) -> row));

@@ -52,10 +52,10 @@ public record FeatureSet(
         return fields;
     }
 
-    /** How many parts a snapshot has. A set is sharded only if each entity lies in one shard of its source. */
+    /** How many parts a snapshot has. Each entity must lie in one shard, and a query may look across entities. */
     public int shardCount() {
         Source.Shards shards = source.shards();
-        return shards != null && entity.contains(shards.by()) ? shards.count() : 1;
+        return shards != null && sql == null && entity.contains(shards.by()) ? shards.count() : 1;
     }
 
     public DayCalendar calendar() {

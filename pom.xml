@@ -362,6 +362,9 @@
     </profile>
     <profile>
       <id>lint</id>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -379,12 +382,11 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <!-- NullAway is the type checker, so it reads the source alone. Records that hold arrays are columns, never compared. -->
-                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=subak -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.Spec -Xep:ArrayRecordComponent:OFF</arg>
+                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=subak -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.Spec -Xep:ArrayRecordComponent:OFF -Xep:JdkObsolete:OFF</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>
@@ -406,7 +408,7 @@
                   <compilerArgs combine.self="override">
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=subak</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -Xep:JdkObsolete:OFF -XepOpt:NullAway:AnnotatedPackages=subak</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

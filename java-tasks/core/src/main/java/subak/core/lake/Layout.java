@@ -65,7 +65,7 @@ public final class Layout {
     /** One Hive folder's name. */
     public static String folder(String column, @Nullable String value) {
         if (NULL_FOLDER.equals(value)) {
-            return encode(column) + "=%5F" + value.substring(1);
+            return encode(column) + "=%5F" + NULL_FOLDER.substring(1);
         }
         return encode(column) + "=" + (value == null ? NULL_FOLDER : encode(value));
     }

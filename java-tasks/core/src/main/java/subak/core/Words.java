@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 /** Wording that messages share. */
 public final class Words {
     private static final int MOST_NAMES_SHOWN = 20;
+    private static final int LONGEST_DAYS = 80;
     private static final int LONGEST_COMPARED = 100;
 
     private Words() {}
@@ -53,6 +54,14 @@ public final class Words {
             }
         }
         return runs.toString();
+    }
+
+    /** Like {@link #days}, but short however many gaps there are. */
+    public static String someDays(Collection<LocalDate> days) {
+        String runs = days(days);
+        return runs.length() <= LONGEST_DAYS
+                ? runs
+                : count(days.size(), "day") + " from " + Collections.min(days) + " to " + Collections.max(days);
     }
 
     private static int distance(String typed, String valid) {

@@ -1,7 +1,9 @@
 package subak.engine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -12,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicLong;
@@ -24,6 +27,7 @@ import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBPreparedStatement;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import subak.core.Json;
 import subak.core.task.Context;
 import subak.core.task.Resources;
 
@@ -131,6 +135,13 @@ public final class Duck implements AutoCloseable {
     /** A query's columns with their DuckDB types, without running it. */
     public List<Map.Entry<String, String>> describe(String sql) {
         return list("DESCRIBE " + sql, row -> Map.entry(row.getString(1), row.getString(2)));
+    }
+
+    /** The syntax tree of some SQL, or DuckDB's complaint in the same form; empty if it nests too deeply to read. */
+    public Optional<JsonNode> parse(String sql) {
+        String json = list("SELECT json_serialize_sql(" + Sql.text(sql) + ")::VARCHAR", row -> row.getString(1))
+                .get(0);
+        return Json.parse(json.getBytes(UTF_8), JsonNode.class);
     }
 
     /** Reads a query's result in order, a few thousand rows at a time; see {@link InVector}. */

@@ -2,24 +2,26 @@ package subak.engine;
 
 import static java.util.stream.Collectors.joining;
 
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import subak.core.NaturalOrder;
 import subak.core.lake.Batch;
 import subak.core.lake.DataFile;
+import subak.core.lake.Definition;
 import subak.core.lake.Delivery;
 import subak.core.lake.Lake;
 import subak.core.lake.Layout;
 import subak.core.lake.Manifest;
 import subak.core.lake.MergedSource;
 import subak.core.lake.Partition;
-import subak.core.lake.Snapshot;
 import subak.core.lake.Table;
 import subak.core.project.FeatureSet;
 import subak.core.project.Field;
@@ -93,18 +95,31 @@ public record LakeTables(Lake lake, Manifest manifest) {
         return Sql.parquet(lake.local(files));
     }
 
-    /** The current version of every snapshot of a set, with its day. A column that a day lacks is null there. */
-    public String snapshots(String featureSet) {
+    /**
+     * The current version of some of a set's snapshots, with their day. The columns are those of all its snapshots,
+     * whichever days are asked for, and one that a day lacks is null there.
+     */
+    public String snapshots(String featureSet, Set<LocalDate> days) {
         Map<String, List<DataFile>> byDefinition = new LinkedHashMap<>();
-        for (Snapshot snapshot : manifest.rows(Table.SNAPSHOTS, featureSet).values()) {
-            byDefinition
-                    .computeIfAbsent(snapshot.current().definition(), d -> new ArrayList<>())
-                    .addAll(snapshot.current().files());
-        }
-        return byDefinition.values().stream()
-                .map(files ->
-                        "SELECT *, " + folderColumn(files, FeatureSet.DAY_COLUMN, "DATE") + " FROM " + snapshot(files))
-                .collect(joining(" UNION ALL BY NAME ", "(", ")"));
+        manifest.rows(Table.SNAPSHOTS, featureSet)
+                .forEach((day, snapshot) -> byDefinition
+                        .computeIfAbsent(snapshot.current().definition(), d -> new ArrayList<>())
+                        .addAll(days.contains(day) ? snapshot.current().files() : List.of()));
+        StringJoiner union = new StringJoiner(" UNION ALL BY NAME ", "(", ")");
+        byDefinition.forEach((meaning, files) -> union.add(
+                files.isEmpty()
+                        ? noSnapshots(manifest.row(Table.DEFINITIONS, featureSet, meaning)
+                                .orElseThrow())
+                        : "SELECT *, " + folderColumn(files, FeatureSet.DAY_COLUMN, "DATE") + " FROM "
+                                + snapshot(files)));
+        return union.toString();
+    }
+
+    private static String noSnapshots(Definition definition) {
+        Map<String, String> columns = new LinkedHashMap<>();
+        definition.columns().forEach(column -> columns.put(column.name(), column.type()));
+        columns.put(FeatureSet.DAY_COLUMN, "DATE");
+        return Sql.empty(columns);
     }
 
     private static String folderColumn(List<DataFile> files, String name, String type) {

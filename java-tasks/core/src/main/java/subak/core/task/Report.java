@@ -81,7 +81,8 @@ public final class Report {
         }
         environment.err().flush();
         if (asJson) {
-            environment.out().println(Json.text(json()));
+            Json.write(json(), environment.out());
+            environment.out().println();
             environment.out().flush();
         }
         return exit().code();

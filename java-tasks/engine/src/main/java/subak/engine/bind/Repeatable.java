@@ -1,15 +1,11 @@
 package subak.engine.bind;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Locale;
 import java.util.Set;
-import subak.core.Json;
 import subak.core.project.Expression;
 import subak.core.project.Place;
 import subak.engine.Duck;
-import subak.engine.Sql;
 
 /** Refuses SQL that could give another answer tomorrow from the same data, since no fingerprint would notice. */
 final class Repeatable {
@@ -93,11 +89,7 @@ final class Repeatable {
     }
 
     private static JsonNode tree(Duck duck, Expression query) {
-        String json = duck.list(
-                        "SELECT json_serialize_sql(" + Sql.text(query.sql()) + ")::VARCHAR", row -> row.getString(1))
-                .get(0);
-        return Json.parse(json.getBytes(UTF_8), JsonNode.class)
-                .orElseThrow(() -> query.place().error("this SQL nests too deeply"));
+        return duck.parse(query.sql()).orElseThrow(() -> query.place().error("this SQL nests too deeply"));
     }
 
     private static void walk(JsonNode node, Place place) {

@@ -4,6 +4,11 @@ import java.util.List;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import subak.cli.read.DiffCommand;
+import subak.cli.read.FilesCommand;
+import subak.cli.read.HistoryCommand;
+import subak.cli.read.QueryCommand;
+import subak.cli.read.ShowCommand;
 import subak.compute.ComputeFeaturesCommand;
 import subak.core.task.BaseCommand;
 import subak.core.task.Commands;
@@ -30,7 +35,13 @@ public final class Main {
             MergePartitionCommand::new,
             ComputeFeaturesCommand::new,
             ValidateCommand::new,
-            PublishManifestCommand::new);
+            PublishManifestCommand::new,
+            // Reading the lake.
+            ShowCommand::new,
+            QueryCommand::new,
+            FilesCommand::new,
+            HistoryCommand::new,
+            DiffCommand::new);
 
     private Main() {}
 

@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import subak.cli.gate.PinCommand;
+import subak.cli.gate.WaiveCommand;
 import subak.cli.read.DiffCommand;
 import subak.cli.read.FilesCommand;
 import subak.cli.read.HistoryCommand;
@@ -41,7 +43,10 @@ public final class Main {
             QueryCommand::new,
             FilesCommand::new,
             HistoryCommand::new,
-            DiffCommand::new);
+            DiffCommand::new,
+            // Gates and training sets.
+            WaiveCommand::new,
+            PinCommand::new);
 
     private Main() {}
 

@@ -40,6 +40,11 @@ public final class Words {
         return Long.toString(value).replaceAll("(?<=\\d)(?=(\\d{3})+$)", ",");
     }
 
+    /** A value from the data, safe inside one line on a terminal. */
+    public static String printable(String text) {
+        return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "\uFFFD");
+    }
+
     /** Days as runs, for example: 2026-03-01 to 2026-03-04, 2026-03-09. */
     public static String days(Collection<LocalDate> days) {
         NavigableSet<LocalDate> sorted = new TreeSet<>(days);

@@ -25,6 +25,7 @@ import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBPreparedStatement;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import subak.core.Json;
@@ -55,6 +56,12 @@ public final class Duck implements AutoCloseable {
 
     public interface Visit<T> {
         void accept(T value) throws SQLException;
+    }
+
+    public interface Chunks {
+        /** Null at the end. */
+        @Nullable
+        DuckDBDataChunkReader next() throws SQLException;
     }
 
     /** Opens DuckDB on first use, since a task with nothing to do is quicker without it. */
@@ -146,14 +153,26 @@ public final class Duck implements AutoCloseable {
 
     /** Reads a query's result in order, a few thousand rows at a time; see {@link InVector}. */
     public void scan(String sql, Visit<DuckDBDataChunkReader> reader) {
-        withConnection(sql, connection -> {
+        stream(sql, chunks -> {
+            for (DuckDBDataChunkReader chunk = chunks.next(); chunk != null; chunk = chunks.next()) {
+                reader.accept(chunk);
+            }
+            return true;
+        });
+    }
+
+    /** Like {@link #scan}, but the reader asks for each chunk, and so can walk two results side by side. */
+    public <R> R stream(String sql, Use<Chunks, R> reader) {
+        return withConnection(sql, connection -> {
             try (DuckDBPreparedStatement statement = connection.prepare(sql);
                     DuckDBChunkedResult result = statement.query()) {
-                while (result.nextChunk()) {
-                    reader.accept(result.chunk());
-                }
-                DriverInternals.throwIfFailed(result);
-                return true;
+                return reader.apply(() -> {
+                    if (result.nextChunk()) {
+                        return result.chunk();
+                    }
+                    DriverInternals.throwIfFailed(result);
+                    return null;
+                });
             }
         });
     }

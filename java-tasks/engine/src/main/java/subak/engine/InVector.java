@@ -14,11 +14,13 @@ public final class InVector {
     private final ByteBuffer data;
     private final @Nullable ByteBuffer validity;
     private final int width;
+    private final boolean text;
 
     public InVector(DuckDBDataChunkReader chunk, int column, DataType type) {
         vector = chunk.vector(column);
         data = (ByteBuffer) DriverInternals.READ_DATA.get(vector);
         validity = (ByteBuffer) DriverInternals.READ_VALIDITY.get(vector);
+        text = type.equals(DataType.STRING);
         width = DriverInternals.width(type);
     }
 
@@ -52,6 +54,31 @@ public final class InVector {
 
     public String text(int row) {
         return vector.getString(row);
+    }
+
+    /** For how many rows, up to {@code count}, this from {@code row} and the other from its own are equal bit for bit. */
+    public int equalRows(int row, InVector other, int otherRow, int count) {
+        for (int i = 0; i < count; i++) {
+            int mine = row + i;
+            int theirs = otherRow + i;
+            boolean absent = isNull(mine);
+            if (absent != other.isNull(theirs)
+                    || !(sameBytes(mine, other, theirs) || absent || sameLongText(mine, other, theirs))) {
+                return i;
+            }
+        }
+        return count;
+    }
+
+    private boolean sameBytes(int row, InVector other, int otherRow) {
+        return bits(row) == other.bits(otherRow) && (width < 16 || highBits(row) == other.highBits(otherRow));
+    }
+
+    private boolean sameLongText(int row, InVector other, int otherRow) {
+        return text
+                && !isInline(row)
+                && bits(row) == other.bits(otherRow)
+                && text(row).equals(other.text(otherRow));
     }
 
     public byte[] utf8(int row) {

@@ -27,6 +27,10 @@ public record DataFile(
         return Stream.of(path.split("/", -1)).filter(part -> part.contains("=")).collect(joining("/"));
     }
 
+    public static List<String> checksums(List<DataFile> files) {
+        return files.stream().map(DataFile::sha256).toList();
+    }
+
     public static long rows(List<DataFile> files) {
         return files.stream().mapToLong(DataFile::rows).sum();
     }

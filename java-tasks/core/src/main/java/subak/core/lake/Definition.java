@@ -1,7 +1,9 @@
 package subak.core.lake;
 
 import java.time.ZoneId;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import subak.core.project.Window;
 
 /**
@@ -22,6 +24,13 @@ public record Definition(
 
     /** A column, with its type as DuckDB spells it, and whether an entity with no events has zero there or null. */
     public record Output(String name, String type, boolean zeroWhenEmpty) {}
+
+    /** The DuckDB type of each column, in order. */
+    public Map<String, String> types() {
+        Map<String, String> types = new LinkedHashMap<>();
+        columns.forEach(column -> types.put(column.name(), column.type()));
+        return types;
+    }
 
     /** The columns apart from the entity's. */
     public List<Output> features() {

@@ -62,6 +62,16 @@ public final class Planner {
                 .toList();
     }
 
+    /** Whether a listed snapshot is still worth publishing, whatever other runs have published since it was listed. */
+    public boolean awaits(Workbench.Listing listing, Due due) {
+        Snapshot snapshot = snapshots.get(due.day());
+        return snapshot == null
+                || !(snapshot.fingerprint().equals(due.fingerprint())
+                        || snapshot.basis() > listing.basis()
+                        || isCurrent(due.day())
+                        || (isFrozen(due.day()) && !listing.restate()));
+    }
+
     public boolean isCurrent(LocalDate day) {
         Snapshot snapshot = snapshots.get(day);
         return snapshot != null && snapshot.fingerprint().equals(fingerprints.of(day));

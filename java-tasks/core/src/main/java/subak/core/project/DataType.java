@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -61,6 +62,13 @@ public record DataType(Kind kind, int precision, int scale) {
         List<String> names = Stream.concat(PLAIN.stream().map(DataType::toString), Stream.of("decimal(p,s)"))
                 .toList();
         throw new IllegalArgumentException(Words.unknown("type", text, names));
+    }
+
+    /** The type that DuckDB spells this way, if it is one of Subak's. */
+    public static Optional<DataType> ofSql(String sql) {
+        return DECIMAL.matcher(sql.toLowerCase(Locale.ROOT)).matches()
+                ? Optional.of(parse(sql))
+                : PLAIN.stream().filter(type -> type.sql().equals(sql)).findFirst();
     }
 
     /** The type as DuckDB spells it. */

@@ -22,6 +22,7 @@ import subak.core.Words;
 import subak.core.lake.Lake;
 import subak.core.lake.RunLog;
 import subak.core.lake.View;
+import subak.core.notify.Notifier;
 import subak.core.plan.Dates;
 import subak.core.project.Project;
 import subak.core.store.Store;
@@ -70,6 +71,10 @@ public final class Context implements AutoCloseable {
         return report;
     }
 
+    public Notifier notifier() {
+        return new Notifier(project, environment.variables());
+    }
+
     public Instant now() {
         return environment.clock().instant().truncatedTo(ChronoUnit.MICROS);
     }
@@ -115,6 +120,7 @@ public final class Context implements AutoCloseable {
                 asked.isEmpty()
                         ? Map.of("task", task, "dataset", dataset)
                         : Map.of("task", task, "dataset", dataset, "date", asked));
+        Failure failure = null;
         try {
             // A lake that cannot be opened is left exactly as it is, without so much as a record of the try.
             lake.head();
@@ -130,7 +136,6 @@ public final class Context implements AutoCloseable {
                     lake.lastSeen().number(),
                     null));
             long rows = 0;
-            Failure failure = null;
             try {
                 try {
                     rows = work.getAsLong();
@@ -158,7 +163,13 @@ public final class Context implements AutoCloseable {
                     .log("{}, {} in {} ms", exit.status(), Words.count(rows, "row"), millis);
             log.write(run);
             return failure == null;
+        } catch (RuntimeException lakeOutOfReach) {
+            failure = failure == null ? Failure.of(lakeOutOfReach) : failure;
+            throw lakeOutOfReach;
         } finally {
+            if (failure != null) {
+                notifier().failed(task, dataset, asked, failure);
+            }
             MDC.clear();
         }
     }

@@ -1,6 +1,5 @@
 package subak.engine.bind;
 
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import subak.core.lake.Definition;
@@ -31,8 +30,6 @@ public record BoundSet(
 
     /** The DuckDB type of each column, in order. */
     public Map<String, String> types() {
-        Map<String, String> types = new LinkedHashMap<>();
-        columns.forEach(column -> types.put(column.name(), column.type()));
-        return types;
+        return definition().types();
     }
 }

@@ -1,0 +1,136 @@
+package subak.validate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.duckdb.DuckDBDataChunkReader;
+import subak.core.Words;
+import subak.core.project.DataType;
+import subak.engine.Duck;
+import subak.engine.InVector;
+
+/** A place in a stream of rows that are sorted by their first columns, the entity. It works a column at a time. */
+final class EntityCursor {
+    private static final int LONGEST_SHOWN = 60;
+
+    /** Comparing a few rows at a time keeps a long stretch from being scanned again after each new entity. */
+    private static final int STRIDE = 512;
+
+    private final Duck.Chunks chunks;
+    private final List<DataType> types;
+    private final int entityColumns;
+    private final InVector[] vectors;
+    private int row;
+    private int rows;
+    private boolean ended;
+
+    EntityCursor(Duck.Chunks chunks, List<DataType> types, int entityColumns) {
+        this.chunks = chunks;
+        this.types = types;
+        this.entityColumns = entityColumns;
+        this.vectors = new InVector[types.size()];
+    }
+
+    boolean hasRow() throws SQLException {
+        while (row == rows && !ended) {
+            DuckDBDataChunkReader chunk = chunks.next();
+            ended = chunk == null;
+            if (chunk != null) {
+                Arrays.setAll(vectors, column -> new InVector(chunk, column, types.get(column)));
+                row = 0;
+                rows = (int) chunk.rowCount();
+            }
+        }
+        return !ended;
+    }
+
+    void skip(int count) {
+        row += count;
+    }
+
+    /** For how many rows from here, within their chunks, the two hold the same entities. */
+    int sharedEntities(EntityCursor other) {
+        int shared = Math.min(STRIDE, Math.min(rows - row, other.rows - other.row));
+        for (int column = 0; column < entityColumns; column++) {
+            shared = vectors[column].equalRows(row, other.vectors[column], other.row, shared);
+        }
+        return shared;
+    }
+
+    /** Marks which of the next rows differ in any feature. */
+    void markDifferences(EntityCursor other, int count, boolean[] differs) {
+        for (int column = entityColumns; column < vectors.length; column++) {
+            for (int offset = 0; offset < count; offset++) {
+                offset += vectors[column].equalRows(
+                        row + offset, other.vectors[column], other.row + offset, count - offset);
+                if (offset < count) {
+                    differs[offset] = true;
+                }
+            }
+        }
+    }
+
+    /** Whether this entity sorts before the other's, as DuckDB sorts them. */
+    boolean isBefore(EntityCursor other) {
+        int order = 0;
+        for (int column = 0; column < entityColumns && order == 0; column++) {
+            InVector mine = vectors[column];
+            InVector theirs = other.vectors[column];
+            if (mine.isNull(row) || theirs.isNull(other.row)) {
+                order = Boolean.compare(mine.isNull(row), theirs.isNull(other.row));
+                continue;
+            }
+            order = switch (types.get(column).kind()) {
+                case STRING -> Arrays.compareUnsigned(mine.utf8(row), theirs.utf8(other.row));
+                case DOUBLE ->
+                    Double.compare(
+                            Double.longBitsToDouble(mine.bits(row)), Double.longBitsToDouble(theirs.bits(other.row)));
+                default ->
+                    mine.highBits(row) == theirs.highBits(other.row)
+                            ? Long.compareUnsigned(mine.bits(row), theirs.bits(other.row))
+                            : Long.compare(mine.highBits(row), theirs.highBits(other.row));
+            };
+        }
+        return order < 0;
+    }
+
+    /** For people to read. */
+    String entity(int offset) {
+        String text = IntStream.range(0, entityColumns)
+                .mapToObj(column -> text(vectors[column], types.get(column), row + offset))
+                .collect(joining("/"));
+        return Words.printable(text.length() > LONGEST_SHOWN ? text.substring(0, LONGEST_SHOWN) + "..." : text);
+    }
+
+    private static String text(InVector vector, DataType type, int row) {
+        if (vector.isNull(row)) {
+            return "null";
+        }
+        long bits = vector.bits(row);
+        return switch (type.kind()) {
+            case STRING -> new String(vector.utf8(row), UTF_8);
+            case BOOLEAN -> String.valueOf(bits != 0);
+            case DOUBLE -> String.valueOf(Double.longBitsToDouble(bits));
+            case DATE -> LocalDate.ofEpochDay(bits).toString();
+            case TIMESTAMP -> Instant.EPOCH.plus(bits, ChronoUnit.MICROS).toString();
+            case INT, BIGINT, DECIMAL ->
+                new BigDecimal(
+                                new BigInteger(ByteBuffer.allocate(16)
+                                        .putLong(vector.highBits(row))
+                                        .putLong(bits)
+                                        .array()),
+                                type.scale())
+                        .toPlainString();
+        };
+    }
+}

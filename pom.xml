@@ -30,7 +30,7 @@
     <image.architecture>amd64</image.architecture>
     <image.prefix>subak</image.prefix>
     <image.files>${maven.multiModuleProjectDirectory}/target/images</image.files>
-    <image.libraries>libduckdb_java.so</image.libraries>
+    <image.libraries>libduckdb_java.*</image.libraries>
     <image.revision>unknown</image.revision>
   </properties>
 
@@ -253,14 +253,15 @@
             </to>
             <extraDirectories>
               <paths>
+                <!-- The driver finds its library beside its jar. -->
                 <path>
                   <from>${image.files}/native/${image.architecture}</from>
-                  <into>/app/native</into>
+                  <into>/app/libs</into>
                   <includes>${image.libraries}</includes>
                 </path>
                 <path>
                   <from>${image.files}/classes/${image.name}</from>
-                  <into>/app</into>
+                  <into>/app/cds</into>
                 </path>
               </paths>
             </extraDirectories>
@@ -274,13 +275,12 @@
               </environment>
               <jvmFlags>
                 <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
-                <jvmFlag>-Djava.library.path=/app/native</jvmFlag>
                 <!-- An arbitrary user has no entry in /etc/passwd to take a home from. -->
                 <jvmFlag>-Duser.home=/tmp</jvmFlag>
                 <jvmFlag>-XX:+UseParallelGC</jvmFlag>
                 <jvmFlag>-XX:MaxRAMPercentage=45</jvmFlag>
                 <jvmFlag>-XX:-UsePerfData</jvmFlag>
-                <jvmFlag>-XX:SharedArchiveFile=/app/classes.jsa</jvmFlag>
+                <jvmFlag>-XX:SharedArchiveFile=/app/cds/classes.jsa</jvmFlag>
                 <!-- The JVM's own warnings would go to stdout, which is for results. -->
                 <jvmFlag>-Xlog:disable</jvmFlag>
                 <jvmFlag>-Xlog:all=warning,cds*=off,aot*=off:stderr</jvmFlag>
@@ -325,11 +325,6 @@
                   <includes>libduckdb_java.*</includes>
                   <outputDirectory>${image.files}/native/${image.architecture}</outputDirectory>
                   <overWriteReleases>true</overWriteReleases>
-                  <fileMappers>
-                    <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.MergeFileMapper">
-                      <targetName>libduckdb_java.so</targetName>
-                    </fileMapper>
-                  </fileMappers>
                 </configuration>
               </execution>
             </executions>

@@ -18,9 +18,9 @@ from ruamel.yaml.error import MarkedYAMLError
 Zone = Timezone | FixedTimezone
 
 _TOP_KEYS = ("name", "description", "lake", "timezone", "schedule", "sources", "lookups", "feature_sets", "notify")
-_NAME = re.compile(r"\w[\w-]*")
+_NAME = re.compile(r"\w[\w.-]*")
 _OFFSET = re.compile(r"([+-])(\d\d):?(\d\d)?")
-_DURATION = re.compile(r"(\d+)([smhd])")
+_DURATION = re.compile(r"(\d+) ?([smhd])")
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 _VARIABLE = re.compile(r"\$\{(\w+)")
 
@@ -125,7 +125,7 @@ class _Section:
 
     def checked_name(self, key: str, name: str) -> str:
         if not _NAME.fullmatch(name):
-            self.refuse(key, f"`{name}` cannot name a DAG or task: use letters, digits, `_` and `-`")
+            self.refuse(key, f"`{name}` cannot name a DAG or task: use letters, digits, `_`, `.` and `-`")
         return name
 
     def section(self, key: str) -> "_Section":

@@ -38,7 +38,7 @@ final class RunCommand extends ProjectCommand {
         for (Source source : context.project().sources().values()) {
             if (Extract.run(context, source, dates) && MergePartition.run(context, source, merge.acceptsChanges())) {
                 for (FeatureSet set : context.project().featureSetsOf(source)) {
-                    if (ComputeFeatures.run(context, set, dates, restate.isSet())
+                    if (ComputeFeatures.run(context, set, ComputeFeatures.Request.all(dates, restate.isSet()))
                             && Validate.run(context, set, dates)) {
                         PublishManifest.run(context, set, dates);
                     }

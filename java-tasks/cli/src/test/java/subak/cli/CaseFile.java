@@ -2,6 +2,8 @@ package subak.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,7 +22,7 @@ final class CaseFile {
 
     /** The cases of every file whose name and case name together hold the text in the property {@code cases}. */
     static List<Case> all() {
-        try (Stream<Path> files = Io.get(() -> Files.list(TestProject.repository("tests/cases")))) {
+        try (Stream<Path> files = Files.list(TestProject.repository("tests/cases"))) {
             List<Case> cases = files.filter(file -> file.toString().endsWith(".case"))
                     .sorted()
                     .flatMap(file -> read(file).stream())
@@ -28,6 +30,8 @@ final class CaseFile {
                     .toList();
             assertThat(cases).isNotEmpty();
             return cases;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

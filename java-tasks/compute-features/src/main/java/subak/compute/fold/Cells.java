@@ -1,0 +1,71 @@
+package subak.compute.fold;
+
+import java.util.Arrays;
+import java.util.stream.Stream;
+import subak.compute.values.Saved;
+import subak.engine.InVector;
+
+/**
+ * A column of partial aggregates. An event, a tile, an entity's history and a window are all cells, and each is made from
+ * the one before by {@link #fold}. A new cell is empty, and folding one cell into an empty one copies it exactly.
+ */
+public abstract class Cells {
+    /** The state, as parallel arrays. All zeros is an empty cell. */
+    protected final long[][] slots;
+
+    protected Cells(int slotCount) {
+        slots = new long[slotCount][0];
+    }
+
+    /** Makes cell {@code i} from the value in {@code rows[i]}, which is not null. */
+    public abstract void read(InVector values, int[] rows, int count);
+
+    /** For each {@code i}, folds the source's cells {@code [from[i], to[i])}, oldest first, onto cell {@code into[i]}. */
+    public abstract void fold(Cells source, int[] from, int[] to, int[] into, int count);
+
+    /** Called on a day's tiles once all their events are in. */
+    public void endOfDay() {
+        seal();
+    }
+
+    /** Called before cells that were folded onto are read. More may be folded onto them afterwards. */
+    public void seal() {}
+
+    /** Makes room for this many cells. */
+    public void reserve(int count) {
+        if (count > slots[0].length) {
+            resize(Math.max(count, slots[0].length + slots[0].length / 2));
+        }
+    }
+
+    public void resize(int count) {
+        for (int slot = 0; slot < slots.length; slot++) {
+            slots[slot] = Arrays.copyOf(slots[slot], length(slot, count));
+        }
+    }
+
+    public void clear() {
+        for (long[] slot : slots) {
+            Arrays.fill(slot, 0);
+        }
+    }
+
+    public long bytes() {
+        return Stream.of(slots)
+                .mapToLong(slot -> (long) Long.BYTES * slot.length)
+                .sum();
+    }
+
+    public void save(Saved.Writer out) {
+        Stream.of(slots).forEach(slot -> out.longs(slot, slot.length));
+    }
+
+    public void restore(Saved.Reader in) {
+        Arrays.setAll(slots, slot -> in.longs());
+    }
+
+    /** How long a slot must be for this many cells. */
+    protected int length(int slot, int count) {
+        return count;
+    }
+}

@@ -1,0 +1,43 @@
+package subak.compute.fold;
+
+import java.util.Arrays;
+import subak.engine.InVector;
+
+/** How many values there were, or on how many days there were any. */
+public final class Counts extends Cells {
+    private final boolean ofDays;
+
+    Counts(boolean ofDays) {
+        super(1);
+        this.ofDays = ofDays;
+    }
+
+    public long count(int cell) {
+        return slots[0][cell];
+    }
+
+    @Override
+    public void read(InVector values, int[] rows, int count) {
+        Arrays.fill(slots[0], 0, count, 1);
+    }
+
+    @Override
+    public void fold(Cells source, int[] from, int[] to, int[] into, int count) {
+        long[] theirs = source.slots[0];
+        long[] mine = slots[0];
+        for (int i = 0; i < count; i++) {
+            long total = mine[into[i]];
+            for (int cell = from[i]; cell < to[i]; cell++) {
+                total += theirs[cell];
+            }
+            mine[into[i]] = total;
+        }
+    }
+
+    @Override
+    public void endOfDay() {
+        if (ofDays) {
+            Arrays.setAll(slots[0], cell -> Math.min(slots[0][cell], 1));
+        }
+    }
+}

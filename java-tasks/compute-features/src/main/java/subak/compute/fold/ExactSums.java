@@ -1,0 +1,82 @@
+package subak.compute.fold;
+
+import java.util.stream.LongStream;
+import subak.core.Failure;
+import subak.engine.InVector;
+
+/** Sums of integers or decimals, in 128 bits. The high halves take no memory until some sum needs one. */
+public final class ExactSums extends Cells {
+    private static final int LOW = 0;
+    private static final int HIGH = 1;
+
+    private final String operand;
+
+    ExactSums(String operand) {
+        super(2);
+        this.operand = operand;
+    }
+
+    public long low(int cell) {
+        return slots[LOW][cell];
+    }
+
+    public long high(int cell) {
+        return slots[HIGH].length == 0 ? low(cell) >> 63 : slots[HIGH][cell];
+    }
+
+    public boolean fitsLong(int cell) {
+        return high(cell) == low(cell) >> 63;
+    }
+
+    public Failure overflow(String type) {
+        return Failure.refused("a sum of " + operand + " overflows " + type
+                + "; scale it down, or cast it to a wider type or a double");
+    }
+
+    @Override
+    public void read(InVector values, int[] rows, int count) {
+        for (int i = 0; i < count; i++) {
+            set(i, values.bits(rows[i]), values.highBits(rows[i]));
+        }
+    }
+
+    @Override
+    public void fold(Cells source, int[] from, int[] to, int[] into, int count) {
+        long[] lows = source.slots[LOW];
+        long[] highs = source.slots[HIGH];
+        long overflowed = 0;
+        for (int i = 0; i < count; i++) {
+            long low = low(into[i]);
+            long high = high(into[i]);
+            for (int cell = from[i]; cell < to[i]; cell++) {
+                long addedLow = lows[cell];
+                long addedHigh = highs.length == 0 ? addedLow >> 63 : highs[cell];
+                long newLow = low + addedLow;
+                long newHigh = high + addedHigh + (((low & addedLow) | ((low | addedLow) & ~newLow)) >>> 63);
+                overflowed |= (high ^ newHigh) & (addedHigh ^ newHigh);
+                low = newLow;
+                high = newHigh;
+            }
+            set(into[i], low, high);
+        }
+        if (overflowed < 0) {
+            throw overflow("38 digits");
+        }
+    }
+
+    @Override
+    protected int length(int slot, int count) {
+        return slot == HIGH && slots[HIGH].length == 0 ? 0 : count;
+    }
+
+    private void set(int cell, long low, long high) {
+        slots[LOW][cell] = low;
+        if (slots[HIGH].length == 0) {
+            if (high == low >> 63) {
+                return;
+            }
+            slots[HIGH] = LongStream.of(slots[LOW]).map(each -> each >> 63).toArray();
+        }
+        slots[HIGH][cell] = high;
+    }
+}

@@ -1,0 +1,95 @@
+package subak.compute.sweep;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import subak.compute.aggregate.Recipe;
+import subak.compute.aggregate.Recipes;
+import subak.compute.fold.Measure;
+import subak.core.lake.DataFile;
+import subak.core.project.DataType;
+import subak.core.project.Expression;
+import subak.core.project.Feature;
+import subak.core.project.FeatureSet;
+import subak.core.project.Field;
+import subak.core.project.Source;
+import subak.core.project.Window;
+import subak.engine.LakeTables;
+import subak.engine.Sql;
+import subak.engine.bind.BoundSet;
+import subak.engine.bind.SetSql;
+
+/**
+ * What the sweep must read and fold for a feature set.
+ *
+ * @param recipes one for each feature
+ * @param measures all that the recipes need, each once
+ * @param operands all that the measures need, each once
+ */
+public record Blueprint(
+        FeatureSet set,
+        List<Field> entity,
+        List<Recipe> recipes,
+        List<Measure> measures,
+        List<Measure.Operand> operands) {
+
+    public static Blueprint of(BoundSet bound) {
+        FeatureSet set = bound.set();
+        List<Field> inputs = set.inputs();
+        List<Field> entity = set.entity().stream()
+                .flatMap(name -> inputs.stream().filter(field -> field.name().equals(name)))
+                .toList();
+        List<Recipe> recipes = set.features().stream()
+                .map(feature ->
+                        Recipes.of(feature, requireNonNull(bound.operands().get(feature.name()))))
+                .toList();
+        List<Measure> measures = recipes.stream()
+                .flatMap(recipe -> recipe.measures().stream())
+                .distinct()
+                .toList();
+        return new Blueprint(
+                set,
+                entity,
+                recipes,
+                measures,
+                measures.stream().map(Measure::operand).distinct().toList());
+    }
+
+    List<DataType> entityTypes() {
+        return entity.stream().map(Field::type).toList();
+    }
+
+    /** The days of the longest window that has a start. */
+    int longestWithStart() {
+        return set.features().stream()
+                .map(Feature::window)
+                .filter(window -> !window.isAll())
+                .mapToInt(Window::days)
+                .max()
+                .orElse(1);
+    }
+
+    /** The query for the entity, the day and the operands of some event files, in order of day. */
+    String query(LakeTables tables, List<DataFile> files) {
+        Source source = set.source();
+        String events = SetSql.events(set, tables.events(source.name(), files), lookup -> tables.lookup(lookup.name()));
+        return "SELECT " + Sql.names(set.entity()) + ", " + Source.DAY_COLUMN
+                + operands.stream().map(operand -> ", " + operand.sql()).collect(joining()) + " FROM " + events
+                + (readsInOrder() ? "" : " ORDER BY " + tables.eventOrder(source.name(), source.time(), source.key()));
+    }
+
+    /** Each file is sorted, so the order is lost only to a join, or where one entity's day lies in several files. */
+    private boolean readsInOrder() {
+        Source source = set.source();
+        boolean joins = !set.joins().isEmpty()
+                || (set.where() != null && set.where().mentions("select"))
+                || operands.stream().anyMatch(operand -> new Expression(operand.sql(), set.place()).mentions("select"));
+        boolean oneFile = set.entity().containsAll(source.partitionBy())
+                && (source.shards() == null
+                        || set.entity().contains(source.shards().by()));
+        return !joins
+                && (oneFile
+                        || measures.stream().noneMatch(measure -> measure.fold().needsOrder()));
+    }
+}

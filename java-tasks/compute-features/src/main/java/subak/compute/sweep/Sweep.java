@@ -1,0 +1,151 @@
+package subak.compute.sweep;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import subak.core.Parallel;
+import subak.core.lake.DataFile;
+import subak.engine.Duck;
+import subak.engine.Feed;
+import subak.engine.LakeTables;
+
+/**
+ * Computes many snapshots from one reading of the events. Memory is bounded by taking blocks of days in turn and, where a
+ * block's tiles do not fit, ranges of entities.
+ */
+public final class Sweep {
+    private static final Logger LOG = LoggerFactory.getLogger(Sweep.class);
+    private static final int SHORTEST_BLOCK = 128;
+
+    /** Fewer entities than this are not worth a thread of their own. */
+    private static final int SHORTEST_PIECE = 50_000;
+
+    private final Input input;
+    private final Output output;
+
+    /**
+     * What to compute from, and with.
+     *
+     * @param files the event files to read, by day
+     * @param memory the bytes of heap that tiles may take
+     */
+    public record Input(
+            Blueprint blueprint,
+            Duck duck,
+            LakeTables tables,
+            NavigableMap<LocalDate, List<DataFile>> files,
+            @Nullable HistoryCache cache,
+            int threads,
+            long memory) {}
+
+    /** Takes the snapshots. Its methods are called from several threads. */
+    public interface Output {
+        /** Writes the rows of a table to a file; {@code whole} says whether they are all of the snapshot. */
+        Path write(LocalDate day, String table, boolean whole);
+
+        /** Called once for each day, with its files in entity order. */
+        void finish(LocalDate day, List<Path> pieces, long eventsWithoutEntity);
+    }
+
+    private record Piece(LocalDate day, int index, int firstRank, int endRank) {}
+
+    public Sweep(Input input, Output output) {
+        this.input = input;
+        this.output = output;
+    }
+
+    /** The days must ascend. */
+    public void run(List<LocalDate> days) {
+        int window = input.blueprint().longestWithStart();
+        boolean all = input.blueprint().set().window().isAll();
+        int start = 0;
+        for (int next = 1; next <= days.size(); next++) {
+            if (next == days.size()
+                    || ChronoUnit.DAYS.between(days.get(start), days.get(next)) >= Math.max(SHORTEST_BLOCK, 2L * window)
+                    || (!all && ChronoUnit.DAYS.between(days.get(next - 1), days.get(next)) > window)) {
+                runBlock(days.subList(start, next));
+                start = next;
+            }
+        }
+    }
+
+    private void runBlock(List<LocalDate> days) {
+        Map<LocalDate, NavigableMap<Integer, Path>> written = new HashMap<>();
+        days.forEach(day -> written.put(day, new TreeMap<>()));
+        Deque<EntityRange> ranges = new ArrayDeque<>(List.of(EntityRange.ALL));
+        int firstPiece = 0;
+        while (!ranges.isEmpty()) {
+            EntityRange range = ranges.removeFirst();
+            try {
+                firstPiece = write(load(range, days), days, written, firstPiece, ranges.isEmpty());
+            } catch (TileLoader.TooLarge tooLarge) {
+                LOG.info(
+                        "the tiles do not fit in memory, so their entities are taken in {} parts",
+                        tooLarge.parts.size());
+                for (int part = tooLarge.parts.size() - 1; part >= 0; part--) {
+                    ranges.addFirst(tooLarge.parts.get(part));
+                }
+            }
+        }
+    }
+
+    private Tiles load(EntityRange range, List<LocalDate> days) {
+        long start = System.nanoTime();
+        Tiles tiles = new TileLoader(input, range).load(days.get(0), days.get(days.size() - 1));
+        LOG.debug(
+                "loaded {} tiles of {} entities in {} ms",
+                tiles.days.length,
+                tiles.order.length,
+                (System.nanoTime() - start) / 1_000_000);
+        return tiles;
+    }
+
+    /** Writes each day's pieces for these entities, and gives the index of the piece that would follow. */
+    private int write(
+            Tiles tiles,
+            List<LocalDate> days,
+            Map<LocalDate, NavigableMap<Integer, Path>> written,
+            int firstPiece,
+            boolean last) {
+        int entities = tiles.order.length;
+        // A day is one piece, unless that would leave threads idle for much of the time.
+        boolean uneven = days.size() < 4 * input.threads() && days.size() % input.threads() != 0;
+        int cuts = uneven ? Math.max(1, Math.min(input.threads(), entities / SHORTEST_PIECE)) : 1;
+        List<Piece> pieces = days.stream()
+                .flatMap(day -> IntStream.range(0, cuts)
+                        .mapToObj(cut -> new Piece(day, firstPiece + cut, (int) ((long) entities * cut / cuts), (int)
+                                ((long) entities * (cut + 1) / cuts))))
+                .toList();
+        int total = firstPiece + cuts;
+        Parallel.forEach(input.threads(), pieces, piece -> {
+            Feed feed = new SnapshotFeed(input.blueprint(), tiles, piece.day, piece.firstRank, piece.endRank);
+            Path file = input.duck().over(feed, table -> output.write(piece.day, table, last && total == 1));
+            NavigableMap<Integer, Path> files = requireNonNull(written.get(piece.day));
+            boolean complete;
+            synchronized (files) {
+                files.put(piece.index, file);
+                complete = last && files.size() == total;
+            }
+            if (complete) {
+                output.finish(
+                        piece.day,
+                        List.copyOf(files.values()),
+                        tiles.eventsWithoutEntity(input.blueprint().set().window(), piece.day));
+            }
+        });
+        return total;
+    }
+}

@@ -1,0 +1,101 @@
+package subak.compute.values;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import subak.core.project.DataType;
+import subak.engine.InVector;
+import subak.engine.OutVector;
+
+/** The values of one operand as longs. A value that fits is its own code, and any other is numbered by a dictionary. */
+public final class Domain {
+    private final DataType type;
+    private final @Nullable Dictionary dictionary;
+
+    public Domain(DataType type) {
+        this.type = type;
+        this.dictionary = Dictionary.isWide(type) ? new Dictionary(List.of(type)) : null;
+    }
+
+    /** The number that two halves make. */
+    public static BigInteger wholeNumber(long low, long high) {
+        return new BigInteger(ByteBuffer.allocate(16).putLong(high).putLong(low).array());
+    }
+
+    public long bytes() {
+        return dictionary == null ? 0 : dictionary.bytes();
+    }
+
+    /** Gives the codes of some rows, none of which is null. */
+    public void encode(InVector in, int[] rows, int count, long[] codes) {
+        if (dictionary != null) {
+            int[] numbers = new int[count];
+            synchronized (this) {
+                dictionary.add(List.of(in), rows, count, numbers);
+            }
+            for (int i = 0; i < count; i++) {
+                codes[i] = numbers[i];
+            }
+            return;
+        }
+        boolean isDouble = type.kind() == DataType.Kind.DOUBLE;
+        for (int i = 0; i < count; i++) {
+            codes[i] = isDouble ? Doubles.code(in.bits(rows[i])) : in.bits(rows[i]);
+        }
+    }
+
+    /** Whether codes compare as their values do. */
+    public boolean isOrdered() {
+        return dictionary == null;
+    }
+
+    public int compare(long left, long right) {
+        return dictionary == null ? Long.compare(left, right) : dictionary.compare((int) left, dictionary, (int) right);
+    }
+
+    public void write(long code, OutVector out, int row) {
+        if (dictionary != null) {
+            dictionary.write((int) code, 0, out, row);
+        } else {
+            out.setBits(row, type.kind() == DataType.Kind.DOUBLE ? Doubles.bits(code) : code);
+        }
+    }
+
+    /** Appends a value as DuckDB reads it inside the text of a list or map. */
+    public void spell(long code, StringBuilder text) {
+        if (dictionary != null) {
+            text.append('"')
+                    .append(dictionary.spell((int) code).replace("\\", "\\\\").replace("\"", "\\\""))
+                    .append('"');
+            return;
+        }
+        switch (type.kind()) {
+            case BOOLEAN -> text.append(code != 0);
+            case DOUBLE -> text.append(Doubles.value(code));
+            case DECIMAL -> text.append(BigDecimal.valueOf(code, type.scale()).toPlainString());
+            case DATE -> text.append(LocalDate.ofEpochDay(code));
+            case TIMESTAMP ->
+                text.append('"')
+                        .append(Instant.EPOCH.plus(code, ChronoUnit.MICROS))
+                        .append('"');
+            default -> text.append(code);
+        }
+    }
+
+    public void save(Saved.Writer out) {
+        if (dictionary != null) {
+            dictionary.save(out);
+        }
+    }
+
+    public void restore(Saved.Reader in) {
+        if (dictionary != null) {
+            dictionary.restore(in);
+        }
+    }
+}

@@ -21,8 +21,8 @@ import subak.engine.bind.SetSql;
 /** Adds the derived columns to a snapshot's rows, and writes them as one Parquet file in entity order. */
 record SnapshotWriter(Context context, BoundSet bound, Supplier<Path> newFile, Consumer<Computation.Result> take)
         implements Sweep.Output {
-    /** Features seldom repeat enough for a dictionary to pay for the time of building one. */
-    private static final String ENCODING = "DICTIONARY_SIZE_LIMIT 0";
+    /** A dictionary pays for counts and flags, and is given up early on anything else. */
+    private static final String ENCODING = "DICTIONARY_SIZE_LIMIT 1024";
 
     /** A row group is held whole while it is written, so a wide snapshot gets shorter ones. */
     private static final int CELLS_PER_ROW_GROUP = 2_000_000;

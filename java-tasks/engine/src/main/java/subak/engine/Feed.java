@@ -10,6 +10,11 @@ public interface Feed {
 
     List<Field> fields();
 
+    /** How many threads may call {@link #fill} at once, each until it gives zero. With several, rows have no order. */
+    default int threads() {
+        return 1;
+    }
+
     /** Writes up to {@link #CHUNK} rows, a vector for each field, and says how many; zero ends the feed. */
     int fill(List<OutVector> vectors);
 }

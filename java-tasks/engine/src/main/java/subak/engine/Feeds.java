@@ -70,7 +70,8 @@ final class Feeds implements DuckDBTableFunction<Long, Object, Object> {
 
     @Override
     public Object init(DuckDBTableFunctionInitInfo info) {
-        info.setMaxThreads(1);
+        info.setMaxThreads(
+                requireNonNull(open.get(info.<Long>getBindData())).feed.threads());
         return NAME;
     }
 

@@ -53,6 +53,38 @@ public final class OutVector {
         setUtf8(row, text.getBytes(UTF_8));
     }
 
+    /** Sets a string, unless it has a character outside ASCII. */
+    public boolean setAscii(int row, char[] text, int start, int end) {
+        int length = end - start;
+        int all = 0;
+        if (length > DriverInternals.LONGEST_INLINE) {
+            byte[] bytes = new byte[length];
+            for (int i = 0; i < length; i++) {
+                all |= text[start + i];
+                bytes[i] = (byte) text[start + i];
+            }
+            if (all < 0x80) {
+                setUtf8(row, bytes);
+            }
+            return all < 0x80;
+        }
+        long low = length;
+        long high = 0;
+        for (int i = 0; i < length; i++) {
+            long c = text[start + i];
+            all |= (int) c;
+            if (i < 4) {
+                low |= c << (32 + 8 * i);
+            } else {
+                high |= c << (8 * (i - 4));
+            }
+        }
+        if (all < 0x80) {
+            setBits(row, low, high);
+        }
+        return all < 0x80;
+    }
+
     /** The bytes must be valid UTF-8, and stay as they are until the chunk is full. */
     public void setUtf8(int row, byte[] bytes) {
         if (bytes.length <= DriverInternals.LONGEST_INLINE) {

@@ -55,6 +55,11 @@ public final class RowChecks {
      * over all the rows, and fails every row of a repeated group.
      */
     public String fails(Check check) {
+        return fails(check, "true");
+    }
+
+    /** Like {@link #fails(Check)}, where {@code unique} counts only the rows for which {@code among} is true. */
+    public String fails(Check check, String among) {
         List<String> columns = columns(check);
         String column = Sql.names(columns);
         List<String> arguments = check.arguments();
@@ -72,7 +77,7 @@ public final class RowChecks {
                                 .collect(joining(", ", " IN (", ")"));
             case MATCHES -> "regexp_full_match(" + column + "::VARCHAR, " + Sql.text(arguments.get(0)) + ")";
             case LENGTH -> "length(" + column + ") BETWEEN " + arguments.get(0) + " AND " + arguments.get(1);
-            case UNIQUE -> "NOT " + present + " OR count(*) OVER (PARTITION BY " + column + ") = 1";
+            case UNIQUE -> "NOT " + present + " OR count(*) OVER (PARTITION BY " + among + ", " + column + ") = 1";
             case REFERENCES -> "NOT " + present + " OR " + isListed(column, project.lookup(arguments.get(0)));
             case SQL -> new Expression(arguments.get(0), check.place()).enclosed();
             default -> throw new IllegalArgumentException(check.name() + " is no check of rows");

@@ -6,14 +6,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The typed rows that a delivery brings: the source's columns, then {@link #LINE}, {@link #DAY} and {@link #REMOVES}.
- * Rejected rows are left out, and so are filtered ones unless the source has a key.
+ * Rejected rows are left out, and so are filtered ones unless the source has a key. The rows of a big file lie in long
+ * runs of lines, but only {@link #LINE} tells their order.
  *
  * @param reading the {@link Source#reading} that it was typed under
  * @param accepted includes the deletions
  * @param removals the rows of the file that remove their key: the deleted and the filtered
  * @param firstDay the earliest {@link #DAY} of the rows that remove nothing; null, like the last, if there is none
  * @param replacesLine the line at which the delivery that this one extends had ended in the middle of a row
- * @param rejects one row for each failure of a row that was set aside
+ * @param rejects one row for each failure: file, line, column, check, value, and whether it set its row aside
  */
 public record Batch(
         String reading,

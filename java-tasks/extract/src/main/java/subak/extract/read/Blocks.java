@@ -1,0 +1,106 @@
+package subak.extract.read;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts text into blocks of whole rows, and knows the line at which each starts. */
+final class Blocks implements AutoCloseable {
+    static final int SIZE = 1 << 18;
+
+    /** @param padded whether spaces stand between a quote and its delimiter somewhere */
+    record Block(char[] text, int length, long firstLine, boolean padded) {}
+
+    private final Text text;
+    private final String delimiters;
+    private final int size;
+    private char[] rest = new char[0];
+    private long line = 1;
+    private boolean padded;
+
+    /** @param delimiters the characters after which a quote opens a field; none if quotes hide no line ends */
+    Blocks(InputFile file, String delimiters) {
+        this.text = new Text(file);
+        this.delimiters = delimiters;
+        size = (int) Math.min(SIZE, Math.max(1024, file.bytes() + 1));
+    }
+
+    synchronized @Nullable Block next() {
+        char[] buffer = Arrays.copyOf(rest, rest.length + size);
+        int length = text.fill(buffer, rest.length);
+        while (length > 0) {
+            long firstLine = line;
+            padded = false;
+            int end = endOfRows(buffer, length, length < buffer.length);
+            if (end > 0) {
+                rest = Arrays.copyOfRange(buffer, end, length);
+                return new Block(buffer, end, firstLine, padded);
+            }
+            if (length > Limits.ROW_CHARACTERS) {
+                throw Limits.tooLong(line);
+            }
+            buffer = Arrays.copyOf(buffer, Math.min(2 * length, Limits.ROW_CHARACTERS + 2));
+            length = text.fill(buffer, length);
+        }
+        return null;
+    }
+
+    /** Finds the end of the last whole row, and moves {@link #line} there. */
+    private int endOfRows(char[] buffer, int length, boolean last) {
+        // Until the text ends, its final character is only looked ahead at.
+        int limit = last ? length : length - 1;
+        int end = 0;
+        long current = line;
+        long openedAt = 0;
+        for (int i = 0; i < limit; i++) {
+            char c = buffer[i];
+            if (c > '"') {
+                continue;
+            }
+            if (c == '\n' || (c == '\r' && (i + 1 == length || buffer[i + 1] != '\n'))) {
+                current++;
+                if (openedAt == 0) {
+                    end = i + 1;
+                    line = current;
+                }
+            } else if (c == '"' && !delimiters.isEmpty()) {
+                if (openedAt == 0) {
+                    openedAt = isEdge(buffer, i, -1, length) ? current : 0;
+                } else if (i + 1 < length && buffer[i + 1] == '"') {
+                    i++;
+                } else if (isEdge(buffer, i, 1, length)) {
+                    openedAt = 0;
+                } else {
+                    throw new Unreadable(
+                            openedAt,
+                            "text follows the quote that ends a value"
+                                    + (current > openedAt ? ", on line " + current : "")
+                                    + "; a quote inside a quoted value is written twice. Mend the file, or state its delimiter under format");
+                }
+            } else if (c == 0) {
+                throw text.notEncoded(current);
+            }
+        }
+        if (last && openedAt > 0) {
+            throw new Unreadable(
+                    openedAt, "a quote opens here and never closes, so the file is damaged or not yet whole");
+        }
+        return last ? length : end;
+    }
+
+    /** Whether only spaces lie between a quote and the edge of its field, in one direction. */
+    private boolean isEdge(char[] buffer, int quote, int step, int length) {
+        int i = quote + step;
+        while (i >= 0 && i < length && delimiters.indexOf(buffer[i]) < 0 && (buffer[i] == ' ' || buffer[i] == '\t')) {
+            i += step;
+        }
+        boolean edge =
+                i < 0 || i >= length || buffer[i] == '\n' || buffer[i] == '\r' || delimiters.indexOf(buffer[i]) >= 0;
+        padded |= edge && i != quote + step;
+        return edge;
+    }
+
+    @Override
+    public void close() {
+        text.close();
+    }
+}

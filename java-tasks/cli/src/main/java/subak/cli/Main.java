@@ -67,6 +67,9 @@ public final class Main {
         CommandLine line = new CommandLine(new Main());
         line.getCommandSpec().version("subak " + Main.class.getPackage().getImplementationVersion());
         (asked.isEmpty() ? all : asked).forEach(line::addSubcommand);
+        if (asked.isEmpty()) {
+            line.addSubcommand(new CompletionCommand(line));
+        }
         return Commands.run(line, environment, arguments);
     }
 }

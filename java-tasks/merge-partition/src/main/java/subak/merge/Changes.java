@@ -1,0 +1,69 @@
+package subak.merge;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.LocalDate;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import subak.core.project.Source;
+import subak.engine.Duck;
+
+/**
+ * What a merge does to the days.
+ *
+ * @param arrivals a query for the rows that join their {@code _day}, with their {@code _delivery}
+ * @param causes every day that changes, with the deliveries that change it
+ * @param losing the days that lose rows
+ * @param stays for such a day, a condition on its events, read as {@code _held}, that holds for those that remain
+ */
+record Changes(
+        String arrivals,
+        SortedMap<LocalDate, SortedSet<Integer>> causes,
+        Set<LocalDate> losing,
+        Function<LocalDate, String> stays) {
+    /** How many rows one delivery adds to a day, or takes from it. */
+    record Share(LocalDate day, int delivery, long rows) {
+        static List<Share> of(Duck duck, String rows) {
+            return duck.list(
+                    "SELECT _day, _delivery, count(*) FROM " + rows + " GROUP BY ALL ORDER BY ALL",
+                    row -> new Share(row.getObject(1, LocalDate.class), row.getInt(2), row.getLong(3)));
+        }
+
+        static long total(List<Share> shares) {
+            return shares.stream().mapToLong(Share::rows).sum();
+        }
+    }
+
+    /** A share that names an old delivery is the work of whichever deliveries made the merge look at old rows again. */
+    static Changes of(
+            Step step, String arrivals, List<Share> gains, List<Share> losses, Function<LocalDate, String> stays) {
+        Set<Integer> news = new HashSet<>(step.news());
+        List<Integer> revisers = step.news().stream()
+                .filter(number -> number <= step.before().through() || revises(step, number))
+                .toList();
+        SortedMap<LocalDate, SortedSet<Integer>> causes = new TreeMap<>();
+        Stream.concat(gains.stream(), losses.stream()).forEach(share -> {
+            SortedSet<Integer> ofDay = causes.computeIfAbsent(share.day(), day -> new TreeSet<>());
+            ofDay.addAll(news.contains(share.delivery()) ? List.of(share.delivery()) : revisers);
+            if (step.rebuilds()) {
+                ofDay.removeIf(step::wasMerged);
+            }
+        });
+        return new Changes(arrivals, causes, losses.stream().map(Share::day).collect(Collectors.toSet()), stays);
+    }
+
+    private static boolean revises(Step step, int number) {
+        Source.Overlap overlap = step.source().overlap();
+        return step.after().delivery(number).extending() == null
+                ? overlap != null && overlap != Source.Overlap.APPEND
+                : requireNonNull(step.after().taken().get(number)).replacesLine() != null;
+    }
+}

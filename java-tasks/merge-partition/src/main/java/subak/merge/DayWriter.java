@@ -1,0 +1,181 @@
+package subak.merge;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import subak.core.Digest;
+import subak.core.Failure;
+import subak.core.Io;
+import subak.core.Parallel;
+import subak.core.lake.Batch;
+import subak.core.lake.DataFile;
+import subak.core.lake.Layout;
+import subak.core.lake.Partition;
+import subak.core.project.DataType;
+import subak.core.project.Source;
+import subak.core.task.Progress;
+import subak.engine.Duck;
+import subak.engine.Sql;
+
+/** Writes the days that a merge changes, several at once, each from its old files and its share of the arrivals. */
+final class DayWriter {
+    private static final int LONGEST_FOLDER_NAME = 255;
+
+    /** A day after the merge; it has no partition if no row is left. */
+    record Day(@Nullable Partition partition, List<Integer> causes) {}
+
+    private final Step step;
+    private final Source source;
+    private final Changes changes;
+    private final Duck duck;
+    private final String columns;
+    private final String fileColumns;
+    private final String order;
+
+    DayWriter(Step step, Changes changes) {
+        this.step = step;
+        this.source = step.source();
+        this.changes = changes;
+        this.duck = step.duck();
+        List<String> names = new ArrayList<>(source.schema().names());
+        if (source.key().isEmpty()) {
+            names.addAll(List.of(Partition.DELIVERY, Batch.LINE));
+        }
+        columns = Sql.names(names);
+        names.removeAll(source.partitionBy());
+        fileColumns = Sql.names(names);
+        order = step.eventOrder();
+    }
+
+    SortedMap<LocalDate, Day> write() {
+        List<LocalDate> days = List.copyOf(changes.causes().keySet());
+        String arrivals =
+                step.table("arrivals", "SELECT " + columns + ", _day FROM (" + changes.arrivals() + ") ORDER BY _day");
+        SortedMap<LocalDate, Day> written = new TreeMap<>();
+        try (Progress progress = step.context().progress("Merging " + source.name(), days.size())) {
+            List<Day> results = Parallel.map(step.context().resources().threads(), days, day -> {
+                Day result = write(day, arrivals);
+                progress.step();
+                return result;
+            });
+            IntStream.range(0, days.size()).forEach(each -> written.put(days.get(each), results.get(each)));
+        }
+        return written;
+    }
+
+    private Day write(LocalDate day, String arrivals) {
+        String rows = "SELECT " + columns + " FROM " + arrivals + " WHERE _day = " + Sql.date(day);
+        if (step.holds(day)) {
+            rows += " UNION ALL SELECT %s FROM (SELECT *, event_date AS _day FROM %s) _held WHERE %s"
+                    .formatted(
+                            columns,
+                            step.held(List.of(day)),
+                            changes.losing().contains(day) ? changes.stays().apply(day) : "true");
+        }
+        List<Draft> drafts = source.partitionBy().isEmpty() && source.shards() == null
+                ? List.of(draft("(" + rows + ")", Layout.partition(source.name(), List.of(), day), null))
+                : split(rows, day);
+        List<Integer> causes = List.copyOf(requireNonNull(changes.causes().get(day)));
+        if (drafts.stream().allMatch(draft -> draft.rows() == 0)) {
+            return new Day(null, causes);
+        }
+        Instant newest = newest(drafts, day);
+        List<DataFile> files = drafts.stream()
+                .map(draft -> keep(draft, day))
+                .sorted(Comparator.comparing(Layout::view))
+                .toList();
+        return new Day(new Partition(files, newest), causes);
+    }
+
+    /** A file that is not in the lake yet. */
+    private record Draft(
+            Path file, long rows, String folder, @Nullable Integer shard) {}
+
+    private Draft draft(String rows, String folder, @Nullable Integer shard) {
+        Path file = step.context().scratchFile("parquet");
+        return new Draft(
+                file,
+                duck.writeParquet("SELECT " + fileColumns + " FROM " + rows + " ORDER BY " + order, file),
+                folder,
+                shard);
+    }
+
+    /** One file for each combination of folder values and shard. */
+    private List<Draft> split(String rows, LocalDate day) {
+        String folders = source.partitionBy().stream()
+                .map(name -> ", CAST(" + Sql.name(name) + " AS VARCHAR)")
+                .collect(joining());
+        String table = duck.newName("day");
+        duck.execute("""
+                CREATE TABLE %s AS SELECT *, dense_rank() OVER (ORDER BY _shard%s) AS _part
+                FROM (SELECT *, %s AS _shard FROM (%s)) ORDER BY _part""".formatted(table, folders, Sharding.number(source), rows));
+        try {
+            List<Supplier<Draft>> parts =
+                    duck.list("SELECT DISTINCT _part, _shard" + folders + " FROM " + table, row -> {
+                        List<String> names = new ArrayList<>();
+                        for (String column : source.partitionBy()) {
+                            names.add(folder(column, row.getString(3 + names.size())));
+                        }
+                        String part = "(FROM " + table + " WHERE _part = " + row.getLong(1) + ")";
+                        Integer shard = source.shards() == null ? null : row.getInt(2);
+                        return () -> draft(part, Layout.partition(source.name(), names, day), shard);
+                    });
+            return parts.stream().map(Supplier::get).toList();
+        } finally {
+            duck.execute("DROP TABLE " + table);
+        }
+    }
+
+    private String folder(String column, @Nullable String value) {
+        String name = Layout.folder(column, value);
+        if (name.length() > LONGEST_FOLDER_NAME) {
+            throw Failure.refused(
+                    "%s: a value of %s is too long for a folder's name (%s...); take the column out of partition_by, or filter such rows with where"
+                            .formatted(source.name(), column, name.substring(0, 60)));
+        }
+        return name;
+    }
+
+    private Instant newest(List<Draft> drafts, LocalDate day) {
+        if (source.schema().column(source.time()).type().equals(DataType.DATE)) {
+            return day.atStartOfDay(source.dayZone()).toInstant();
+        }
+        return Instant.EPOCH.plus(
+                duck.number("SELECT epoch_us(max(" + Sql.name(source.time()) + ")) FROM "
+                        + Sql.parquet(drafts.stream().map(Draft::file).toList())),
+                ChronoUnit.MICROS);
+    }
+
+    /** Adds a draft to the lake, unless the day has that very file already. */
+    private DataFile keep(Draft draft, LocalDate day) {
+        Partition old = step.standing().get(day);
+        long bytes = Io.get(() -> Files.size(draft.file()));
+        for (DataFile file : old == null ? List.<DataFile>of() : old.files()) {
+            if (file.bytes() == bytes
+                    && file.path().startsWith(draft.folder() + "/")
+                    && Objects.equals(file.shard(), draft.shard())
+                    && file.sha256().equals(Digest.ofFile(draft.file()))) {
+                Io.discard(draft.file());
+                return file;
+            }
+        }
+        return step.context()
+                .lake()
+                .add(draft.folder(), "parquet", draft.file(), draft.rows())
+                .inShard(draft.shard());
+    }
+}

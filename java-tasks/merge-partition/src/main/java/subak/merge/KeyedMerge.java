@@ -1,0 +1,199 @@
+package subak.merge;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import subak.core.Words;
+import subak.core.project.DataType;
+import subak.core.project.Field;
+import subak.core.project.Source;
+import subak.engine.Sql;
+import subak.merge.keys.KeyIndex;
+import subak.merge.keys.Place;
+
+/**
+ * With a key, a row whose key the index has never seen goes straight to its day. The other keys are contested: their
+ * new rows meet the row that stands, and the days change only where the winner differs from it.
+ */
+final class KeyedMerge {
+    private static final int FEWEST_REUSED_KEYS = 100;
+
+    private final Step step;
+    private final Source source;
+    private final KeyIndex index;
+    private final Tally tally;
+    private final String key;
+
+    KeyedMerge(Step step, KeyIndex index, Tally tally) {
+        this.step = step;
+        this.source = step.source();
+        this.index = index;
+        this.tally = tally;
+        this.key = Sql.names(source.key());
+    }
+
+    Changes changes(boolean acceptChanges) {
+        String revised = null;
+        if (!step.revised().isEmpty()) {
+            revised = step.table(
+                    "revised", "SELECT " + key + ", _delivery, _day, _removes, _returns FROM " + step.revisedRows());
+            tally.add(
+                    Tally.Outcome.WITHDRAWN,
+                    step.duck().number("SELECT count(*) FROM " + revised + " WHERE NOT _returns AND NOT _removes"));
+        }
+        KeyIndex.Contested contested = index.contested(step.before().through(), revised, step::table);
+        String columns = step.columns() + ", _delivery, _day";
+        String unopposed = "SELECT " + columns + " FROM " + step.fresh() + " WHERE NOT _removes";
+        if (contested.keys() == 0) {
+            List<Changes.Share> gains = Changes.Share.of(step.duck(), "(" + unopposed + ")");
+            tally.add(Tally.Outcome.NEW, Changes.Share.total(gains));
+            return Changes.of(step, unopposed, gains, List.of(), day -> "true");
+        }
+        unopposed += " AND NOT " + contested.condition();
+        String contenders = step.table("contenders", contenders(contested, revised != null));
+        if (!acceptChanges) {
+            refuseReusedKeys(contenders, revised != null);
+        }
+        String judged = step.table("judged", judged(contenders, revised != null));
+        step.duck()
+                .list(
+                        "SELECT _outcome, count(*) FROM %s WHERE _delivery > %s GROUP BY ALL"
+                                .formatted(judged, step.before().through()),
+                        row -> Map.entry(Tally.Outcome.valueOf(row.getString(1)), row.getLong(2)))
+                .forEach(count -> tally.add(count.getKey(), count.getValue()));
+
+        // One row for each key whose winner is not the row that its partition holds.
+        String moves = step.table("moves", """
+                SELECT %s, _winner.* EXCLUDE (%s), _was FROM (FROM %s WHERE _wins) _winner
+                FULL JOIN (SELECT %s, _day AS _was, %s AS _old FROM %s WHERE _stands) _held USING (%s)
+                WHERE _values IS DISTINCT FROM _old""".formatted(key, key, judged, key, values(), contenders, key));
+        String winners = "SELECT " + columns + " FROM " + moves + " WHERE NOT _removes";
+        List<Changes.Share> gains = new ArrayList<>(Changes.Share.of(step.duck(), "(" + unopposed + ")"));
+        tally.add(Tally.Outcome.NEW, Changes.Share.total(gains));
+        gains.addAll(Changes.Share.of(step.duck(), "(" + winners + ")"));
+        List<Changes.Share> losses = Changes.Share.of(
+                step.duck(), "(SELECT _was AS _day, _delivery FROM " + moves + " WHERE _was IS NOT NULL)");
+        String sameKey = Sql.all(source.key().stream()
+                .map(name -> "_moved." + Sql.name(name) + " = _held." + Sql.name(name))
+                .toList());
+        return Changes.of(
+                step,
+                unopposed + " UNION ALL " + winners,
+                gains,
+                losses,
+                day -> "NOT EXISTS (FROM %s _moved WHERE _was = %s AND %s)".formatted(moves, Sql.date(day), sameKey));
+    }
+
+    /**
+     * The contested keys' rows. The one that stands in a partition has beaten all earlier rows, so it speaks for them;
+     * a key that was removed has none, and its removals speak instead. Once earlier rows are left out or come back,
+     * none can speak for another, and all are read.
+     */
+    private String contenders(KeyIndex.Contested contested, boolean replays) {
+        int through = step.before().through();
+        List<Place> earlier = contested.places().stream()
+                .filter(place -> place.delivery() <= through)
+                .toList();
+        List<Integer> batches = earlier.stream()
+                .filter(place -> replays || (place.removes() && source.sequenceBy() != null))
+                .map(Place::delivery)
+                .distinct()
+                .toList();
+        Set<LocalDate> days = earlier.stream()
+                .filter(place -> !place.removes())
+                .map(Place::day)
+                .collect(Collectors.toCollection(TreeSet::new));
+        return """
+                FROM (
+                    SELECT %1$s, _delivery, _line, _day, _removes, false AS _stands FROM %2$s
+                    UNION ALL SELECT %1$s, _delivery, _line, _day, _removes, false FROM %3$s WHERE %4$s
+                    UNION ALL SELECT %1$s, %5$s, %6$s, event_date, false, true FROM %7$s)
+                WHERE %8$s""".formatted(
+                        step.columns(),
+                        step.fresh(),
+                        step.surviving(batches),
+                        replays ? "true" : "_removes",
+                        through,
+                        Long.MAX_VALUE,
+                        step.held(days),
+                        contested.condition());
+    }
+
+    /** Takes each key's rows in the order of arrival. One leads if none before it has a higher sequence. */
+    private String judged(String contenders, boolean replays) {
+        String sequence = source.sequenceBy() == null ? null : Sql.name(source.sequenceBy());
+        String leads = sequence == null
+                ? "true"
+                : "%s = max(%s) OVER (PARTITION BY %s ORDER BY _delivery, _line ROWS UNBOUNDED PRECEDING)"
+                        .formatted(sequence, sequence, key);
+        return """
+                SELECT * EXCLUDE (_previous), CASE
+                    WHEN NOT _leads THEN 'OUTDATED'
+                    WHEN _values IS NOT DISTINCT FROM _previous THEN 'REPEATS'
+                    WHEN _removes THEN 'REMOVALS'
+                    WHEN _previous IS NULL THEN 'NEW'
+                    ELSE 'REPLACEMENTS' END AS _outcome
+                FROM (
+                    SELECT *, lag(_values) OVER _arrival AS _previous, _leads AND lead(_line) OVER _arrival IS NULL AS _wins
+                    FROM (SELECT *, CASE WHEN NOT _removes THEN %s END AS _values, %s AS _leads FROM %s WHERE %s)
+                    WINDOW _arrival AS (PARTITION BY %s, _leads ORDER BY _delivery, _line))""".formatted(values(), leads, contenders, competes(replays), key);
+    }
+
+    private static String competes(boolean replays) {
+        return replays ? "NOT _stands" : "true";
+    }
+
+    /** A row as one value. SQL takes the two zeros of a double for equal, but a reader can tell them apart. */
+    private String values() {
+        List<String> parts = new ArrayList<>();
+        for (Field field : source.schema().fields()) {
+            parts.add(Sql.name(field.name()));
+            if (field.type().equals(DataType.DOUBLE)) {
+                parts.add("signbit(" + Sql.name(field.name()) + ")");
+            }
+        }
+        return IntStream.range(0, parts.size())
+                .mapToObj(part -> "_" + part + " := " + parts.get(part))
+                .collect(joining(", ", "struct_pack(", ")"));
+    }
+
+    private void refuseReusedKeys(String contenders, boolean replays) {
+        if (source.sequenceBy() != null || source.key().contains(source.time())) {
+            return;
+        }
+        List<Map.Entry<Integer, Long>> retimed = step.duck()
+                .list(
+                        """
+                        SELECT _delivery, count(*) FROM (
+                            SELECT _delivery, _time <> lag(_time) OVER (PARTITION BY %1$s ORDER BY _delivery) AS _moves
+                            FROM (
+                                SELECT %1$s, _delivery, arg_max_null(CASE WHEN NOT _removes THEN %2$s END, _line) AS _time
+                                FROM %3$s WHERE %4$s GROUP BY %1$s, _delivery))
+                        WHERE _moves GROUP BY ALL HAVING count(*) >= %5$s ORDER BY ALL""".formatted(key, Sql.name(source.time()), contenders, competes(replays), FEWEST_REUSED_KEYS),
+                        row -> Map.entry(row.getInt(1), row.getLong(2)));
+        for (Map.Entry<Integer, Long> each : retimed) {
+            long rows = requireNonNull(step.after().taken().get(each.getKey())).accepted();
+            if (each.getValue() * 2 > rows && !wasAccepted(each.getKey())) {
+                throw step.refusal(
+                        each.getKey(),
+                        "would change the time of " + Words.count(each.getValue(), "known key") + " with its "
+                                + Words.count(rows, "row") + ", so it probably reuses the key ("
+                                + String.join(", ", source.key()) + "). If so, add a column such as " + source.time()
+                                + " to key. If they are corrections, give --accept-changes, or set sequence_by");
+            }
+        }
+    }
+
+    /** A rebuild asks again only if rows now meet that did not before. */
+    private boolean wasAccepted(int number) {
+        return step.wasMerged(number) && step.merged().orElseThrow().key().equals(source.key());
+    }
+}

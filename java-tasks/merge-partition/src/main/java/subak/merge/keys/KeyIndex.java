@@ -1,0 +1,176 @@
+package subak.merge.keys;
+
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import subak.core.Digest;
+import subak.core.lake.Batch;
+import subak.core.project.DataType;
+import subak.core.project.Source;
+import subak.core.task.Context;
+import subak.engine.Duck;
+import subak.engine.InVector;
+import subak.engine.Sql;
+
+/**
+ * Tells which new keys have been seen before, and where, without reading history. It indexes the batches, which never
+ * change, so a merge only adds to it. It may name a key or place needlessly, but never misses one.
+ */
+public final class KeyIndex {
+    private static final Logger LOG = LoggerFactory.getLogger(KeyIndex.class);
+    /** Raise this when a run is laid out differently. */
+    private static final int VERSION = 1;
+    /** Joining runs beyond this would make one day's merge slow, and spare the others little. */
+    private static final long MOST_JOINED_ENTRIES = 1L << 26;
+
+    /**
+     * The keys that need a closer look.
+     *
+     * @param condition holds for a row with such a key
+     * @param places where their earlier rows lie
+     */
+    public record Contested(long keys, String condition, List<Place> places) {}
+
+    private final Context context;
+    private final Duck duck;
+    private final NavigableMap<Integer, Batch> batches;
+    private final Function<Collection<Integer>, String> rows;
+    private final String hash;
+    private final Shelf shelf;
+    private final List<Shelf.Span> spans = new ArrayList<>();
+
+    /** Indexes these batches, whose rows the function gives as SQL. */
+    public KeyIndex(
+            Context context,
+            Source source,
+            NavigableMap<Integer, Batch> batches,
+            Function<Collection<Integer>, String> rows) {
+        this.context = context;
+        this.duck = Duck.of(context);
+        this.batches = batches;
+        this.rows = rows;
+        hash = "CAST(hash(" + Sql.names(source.key()) + ") >> " + (Long.SIZE - Run.HASH_BITS) + " AS BIGINT)";
+        String hashing = Digest.of(VERSION, hash, duck.list("SELECT version()", row -> row.getString(1)));
+        shelf = new Shelf(context.lake().store(), source.name(), hashing, batches);
+    }
+
+    /**
+     * The keys of the batches after {@code through} that have more than one row anywhere.
+     *
+     * @param revised a table of rows whose keys are contested in any case
+     * @param table keeps a query's rows, given a stem for the name that it gives back
+     */
+    public Contested contested(int through, @Nullable String revised, BiFunction<String, String, String> table) {
+        try {
+            return search(shelf.spans(through), through, revised, table);
+        } catch (Blocks.Damaged damaged) {
+            LOG.info("the key index is damaged, so it is made again");
+            return search(List.of(), through, revised, table);
+        }
+    }
+
+    /** Keeps the index for the next merge. The merge is committed by now, so a failure here is no failure of the task. */
+    public void save() {
+        try {
+            while (spans.size() > 1 && joinLastTwo()) {
+                LOG.debug("the key index has {} runs", spans.size());
+            }
+            shelf.keepOnly(spans, last());
+        } catch (Blocks.Damaged damaged) {
+            shelf.keepOnly(List.of(), last());
+        } catch (UncheckedIOException e) {
+            LOG.warn("could not keep the key index, which only makes the next merge slower: {}", e.getMessage());
+        }
+    }
+
+    private Contested search(
+            List<Shelf.Span> kept, int through, @Nullable String revised, BiFunction<String, String, String> table) {
+        spans.clear();
+        for (Shelf.Span span : kept) {
+            coverThrough(span.first() - 1);
+            spans.add(span);
+        }
+        coverThrough(through);
+        List<Run> earlier = new ArrayList<>(spans.stream().map(Shelf.Span::run).toList());
+        List<Search.Walk> walks = new ArrayList<>();
+        if (coverThrough(last())) {
+            walks.add(new Search.Walk(spans.get(spans.size() - 1).run(), false));
+        }
+        if (revised != null) {
+            Run run = build(revised, 0);
+            walks.add(new Search.Walk(run, true));
+            earlier.add(run);
+        }
+        Search search = new Search(walks, earlier);
+        String hashes = duck.over(search, found -> table.apply("contested", "FROM " + found));
+        return new Contested(
+                search.found(),
+                "EXISTS (FROM " + hashes + " WHERE _hash = " + hash + ")",
+                earlier.stream().flatMap(run -> run.markedPlaces().stream()).toList());
+    }
+
+    private int last() {
+        return batches.isEmpty() ? 0 : batches.lastKey();
+    }
+
+    /** Adds a run for the deliveries up to this one that none covers, and gives whether there were any. */
+    private boolean coverThrough(int last) {
+        int first = spans.isEmpty() ? 1 : spans.get(spans.size() - 1).last() + 1;
+        if (first <= last) {
+            String covered = rows.apply(batches.subMap(first, true, last, true).keySet());
+            spans.add(new Shelf.Span(first, last, build(covered, shelf.seed(first, last)), null));
+        }
+        return first <= last;
+    }
+
+    private Run build(String table, long seed) {
+        String place =
+                "(CAST(_delivery AS BIGINT) << 32) + CASE WHEN _removes THEN %s ELSE CAST(_day - DATE '1970-01-01' AS BIGINT) & 4294967295 END"
+                        .formatted(Integer.toUnsignedLong(Place.REMOVALS));
+        List<long[]> counts =
+                duck.list("SELECT " + place + ", count(*) FROM " + table + " GROUP BY ALL ORDER BY ALL", row ->
+                        new long[] {row.getLong(1), row.getLong(2)});
+        List<Place> places = counts.stream().map(count -> Place.of(count[0])).toList();
+        String entries = """
+                SELECT (%s << %s) + ((_number - 1) & %s) FROM %s
+                JOIN unnest('%s'::BIGINT[]) WITH ORDINALITY _places(_place, _number) ON _place = %s ORDER BY ALL""".formatted(
+                        hash,
+                        Run.PLACE_BITS,
+                        Run.PLACE_MASK,
+                        table,
+                        places.stream().map(Place::packed).toList(),
+                        place);
+        return Run.write(
+                context.scratchFile("keys"),
+                seed,
+                places,
+                counts.stream().mapToLong(count -> count[1]).sum(),
+                out -> duck.scan(entries, chunk -> {
+                    InVector values = new InVector(chunk, 0, DataType.BIGINT);
+                    for (int row = 0; row < chunk.rowCount(); row++) {
+                        out.accept(values.bits(row));
+                    }
+                }));
+    }
+
+    /** Joining runs of like size keeps their number, and the work on each entry, logarithmic. */
+    private boolean joinLastTwo() {
+        Shelf.Span older = spans.get(spans.size() - 2);
+        Shelf.Span newer = spans.get(spans.size() - 1);
+        if (older.run().size() > 2 * newer.run().size()
+                || older.run().size() + newer.run().size() > MOST_JOINED_ENTRIES) {
+            return false;
+        }
+        Run joined = Run.join(
+                context.scratchFile("keys"), shelf.seed(older.first(), newer.last()), older.run(), newer.run());
+        spans.subList(spans.size() - 2, spans.size()).clear();
+        return spans.add(new Shelf.Span(older.first(), newer.last(), joined, null));
+    }
+}

@@ -1,0 +1,24 @@
+package subak.merge.keys;
+
+import java.time.LocalDate;
+
+/** Where rows lie: a delivery's rows of one day, or its removals, which have no day here. */
+public record Place(int delivery, int epochDay) {
+    static final int REMOVALS = Integer.MIN_VALUE;
+
+    static Place of(long packed) {
+        return new Place((int) (packed >> Integer.SIZE), (int) packed);
+    }
+
+    long packed() {
+        return ((long) delivery << Integer.SIZE) | Integer.toUnsignedLong(epochDay);
+    }
+
+    public boolean removes() {
+        return epochDay == REMOVALS;
+    }
+
+    public LocalDate day() {
+        return LocalDate.ofEpochDay(epochDay);
+    }
+}

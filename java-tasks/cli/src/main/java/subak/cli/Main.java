@@ -11,6 +11,7 @@ import subak.cli.read.FilesCommand;
 import subak.cli.read.HistoryCommand;
 import subak.cli.read.QueryCommand;
 import subak.cli.read.ShowCommand;
+import subak.cli.retract.RetractCommand;
 import subak.compute.ComputeFeaturesCommand;
 import subak.core.task.BaseCommand;
 import subak.core.task.Commands;
@@ -45,6 +46,7 @@ public final class Main {
             HistoryCommand::new,
             DiffCommand::new,
             // Gates and training sets.
+            RetractCommand::new,
             WaiveCommand::new,
             PinCommand::new);
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.time.LocalDate;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -20,12 +21,14 @@ import subak.engine.Duck;
  * What a merge does to the days.
  *
  * @param arrivals a query for the rows that join their {@code _day}, with their {@code _delivery}
+ * @param gains how many of them each day gets
  * @param causes every day that changes, with the deliveries that change it
  * @param losing the days that lose rows
  * @param stays for such a day, a condition on its events, read as {@code _held}, that holds for those that remain
  */
 record Changes(
         String arrivals,
+        Map<LocalDate, Long> gains,
         SortedMap<LocalDate, SortedSet<Integer>> causes,
         Set<LocalDate> losing,
         Function<LocalDate, String> stays) {
@@ -35,6 +38,20 @@ record Changes(
             return duck.list(
                     "SELECT _day, _delivery, count(*) FROM " + rows + " GROUP BY ALL ORDER BY ALL",
                     row -> new Share(row.getObject(1, LocalDate.class), row.getInt(2), row.getLong(3)));
+        }
+
+        /** What is left of some shares without the rows of others. */
+        static List<Share> less(List<Share> shares, List<Share> others) {
+            Map<Share, Long> taken = others.stream().collect(Collectors.toMap(Share::whose, Share::rows));
+            return shares.stream()
+                    .map(share ->
+                            new Share(share.day, share.delivery, share.rows - taken.getOrDefault(share.whose(), 0L)))
+                    .filter(share -> share.rows > 0)
+                    .toList();
+        }
+
+        private Share whose() {
+            return new Share(day, delivery, 0);
         }
 
         static long total(List<Share> shares) {
@@ -57,7 +74,12 @@ record Changes(
                 ofDay.removeIf(step::wasMerged);
             }
         });
-        return new Changes(arrivals, causes, losses.stream().map(Share::day).collect(Collectors.toSet()), stays);
+        return new Changes(
+                arrivals,
+                gains.stream().collect(Collectors.toMap(Share::day, Share::rows, Long::sum)),
+                causes,
+                losses.stream().map(Share::day).collect(Collectors.toSet()),
+                stays);
     }
 
     private static boolean revises(Step step, int number) {

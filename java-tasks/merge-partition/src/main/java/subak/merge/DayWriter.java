@@ -13,9 +13,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import subak.core.Digest;
 import subak.core.Failure;
@@ -34,6 +33,9 @@ import subak.engine.Sql;
 /** Writes the days that a merge changes, several at once, each from its old files and its share of the arrivals. */
 final class DayWriter {
     private static final int LONGEST_FOLDER_NAME = 255;
+    private static final int MOST_WAVES = 24;
+    /** About what a value takes while it is sorted into a table. */
+    private static final int BYTES_PER_VALUE = 64;
 
     /** A day after the merge; it has no partition if no row is left. */
     record Day(@Nullable Partition partition, List<Integer> causes) {}
@@ -62,19 +64,50 @@ final class DayWriter {
     }
 
     SortedMap<LocalDate, Day> write() {
-        List<LocalDate> days = List.copyOf(changes.causes().keySet());
-        String arrivals =
-                step.table("arrivals", "SELECT " + columns + ", _day FROM (" + changes.arrivals() + ") ORDER BY _day");
-        SortedMap<LocalDate, Day> written = new TreeMap<>();
-        try (Progress progress = step.context().progress("Merging " + source.name(), days.size())) {
-            List<Day> results = Parallel.map(step.context().resources().threads(), days, day -> {
-                Day result = write(day, arrivals);
-                progress.step();
-                return result;
-            });
-            IntStream.range(0, days.size()).forEach(each -> written.put(days.get(each), results.get(each)));
+        SortedMap<LocalDate, Day> written = new ConcurrentSkipListMap<>();
+        try (Progress progress = step.context()
+                .progress("Merging " + source.name(), changes.causes().size())) {
+            for (List<LocalDate> days : waves()) {
+                // In order of day, each day's rows are found without looking at the others.
+                String arrivals = step.table(
+                        "arrivals",
+                        "SELECT %s, _day FROM (%s) WHERE _day BETWEEN %s AND %s ORDER BY _day"
+                                .formatted(
+                                        columns,
+                                        changes.arrivals(),
+                                        Sql.date(days.get(0)),
+                                        Sql.date(days.get(days.size() - 1))));
+                Parallel.forEach(step.context().resources().threads(), days, day -> {
+                    written.put(day, write(day, arrivals));
+                    progress.step();
+                });
+                step.drop(arrivals);
+            }
         }
         return written;
+    }
+
+    /**
+     * Runs of days whose arrivals fit in memory. Where deliveries are not in order of time each wave reads them all, so
+     * beyond a few waves it is cheaper to let them spill to disk.
+     */
+    private List<List<LocalDate>> waves() {
+        long total =
+                changes.gains().values().stream().mapToLong(Long::longValue).sum();
+        long fitting = step.context().resources().duckDb()
+                / (BYTES_PER_VALUE * (source.schema().columns().size() + 2L));
+        long most = Math.max(fitting, total / MOST_WAVES);
+        List<List<LocalDate>> waves = new ArrayList<>();
+        long rows = 0;
+        for (LocalDate day : changes.causes().keySet()) {
+            if (waves.isEmpty() || rows > most) {
+                waves.add(new ArrayList<>());
+                rows = 0;
+            }
+            waves.get(waves.size() - 1).add(day);
+            rows += changes.gains().getOrDefault(day, 0L);
+        }
+        return waves;
     }
 
     private Day write(LocalDate day, String arrivals) {

@@ -52,10 +52,10 @@ final class KeyedMerge {
         KeyIndex.Contested contested = index.contested(step.before().through(), revised, step::table);
         String columns = step.columns() + ", _delivery, _day";
         String unopposed = "SELECT " + columns + " FROM " + step.fresh() + " WHERE NOT _removes";
+        List<Changes.Share> offered = Changes.Share.of(step.duck(), "(" + unopposed + ")");
         if (contested.keys() == 0) {
-            List<Changes.Share> gains = Changes.Share.of(step.duck(), "(" + unopposed + ")");
-            tally.add(Tally.Outcome.NEW, Changes.Share.total(gains));
-            return Changes.of(step, unopposed, gains, List.of(), day -> "true");
+            tally.add(Tally.Outcome.NEW, Changes.Share.total(offered));
+            return Changes.of(step, unopposed, offered, List.of(), day -> "true");
         }
         unopposed += " AND NOT " + contested.condition();
         String contenders = step.table("contenders", contenders(contested, revised != null));
@@ -76,7 +76,9 @@ final class KeyedMerge {
                 FULL JOIN (SELECT %s, _day AS _was, %s AS _old FROM %s WHERE _stands) _held USING (%s)
                 WHERE _values IS DISTINCT FROM _old""".formatted(key, key, judged, key, values(), contenders, key));
         String winners = "SELECT " + columns + " FROM " + moves + " WHERE NOT _removes";
-        List<Changes.Share> gains = new ArrayList<>(Changes.Share.of(step.duck(), "(" + unopposed + ")"));
+        // Subtracting the contested rows from all rows spares reading the keys again.
+        List<Changes.Share> gains = new ArrayList<>(Changes.Share.less(
+                offered, Changes.Share.of(step.duck(), "(FROM " + contenders + " WHERE NOT _removes)")));
         tally.add(Tally.Outcome.NEW, Changes.Share.total(gains));
         gains.addAll(Changes.Share.of(step.duck(), "(" + winners + ")"));
         List<Changes.Share> losses = Changes.Share.of(

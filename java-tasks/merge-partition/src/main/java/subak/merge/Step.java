@@ -231,9 +231,14 @@ final class Step implements AutoCloseable {
         return name;
     }
 
+    void drop(String table) {
+        tables.remove(table);
+        duck().execute("DROP TABLE " + table);
+    }
+
     @Override
     public void close() {
-        tables.forEach(table -> duck().execute("DROP TABLE " + table));
+        List.copyOf(tables).forEach(this::drop);
     }
 
     private String batchesDigest(int through) {

@@ -112,7 +112,7 @@ public final class KeyIndex {
         String hashes = duck.over(search, found -> table.apply("contested", "FROM " + found));
         return new Contested(
                 search.found(),
-                "EXISTS (FROM " + hashes + " WHERE _hash = " + hash + ")",
+                "(" + hash + " IN (FROM " + hashes + "))",
                 earlier.stream().flatMap(run -> run.markedPlaces().stream()).toList());
     }
 

@@ -135,7 +135,7 @@ public final class TestProject {
                 Io.discard(copies);
             }
         } catch (SQLException | IOException e) {
-            throw new AssertionError(query + ": " + e.getMessage(), e);
+            throw new AssertionError(e.getMessage(), e);
         }
     }
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 import polars as pl
+import pyarrow.dataset
 import pytest
 
 SUBAK = Path(__file__).parents[2] / "subak"
@@ -75,8 +76,9 @@ def lakes(tmp_path_factory):
 
 
 def with_pandas(folder):
-    # pandas' default types cannot hold the null of a folder column, whoever wrote the folder.
-    options = {"dtype_backend": "pyarrow"} if any(folder.glob("*=__HIVE_DEFAULT_PARTITION__")) else {}
+    # pandas makes folder columns categorical by default, and then fails on a null folder, whoever wrote it.
+    has_null_folder = any(folder.glob("*=__HIVE_DEFAULT_PARTITION__"))
+    options = {"partitioning": pyarrow.dataset.partitioning(flavor="hive")} if has_null_folder else {}
     frame = pd.read_parquet(folder, **options).astype(object)
     return frame.where(frame.notna(), None).to_dict("records")
 

@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.measuring import Sample, measure
+from harness.measuring import Failed, Sample, measure
 from harness.steps import PeerCall
 
 
@@ -28,7 +28,8 @@ PROGRAMS = {
     "feast": Program("on_feast", "feast", ("feast[duckdb]",)),
     "feast-prepare": Program("on_feast", "feast", ("feast[duckdb]",), ("prepare",)),
     "pandas": Program("on_pandas", "pandas", ("pandas", "pyarrow", "duckdb")),
-    "dbt": Program("on_dbt", "dbt-duckdb", ("dbt-duckdb",)),
+    # Built from source, dbt's parser would fetch a program from outside the package index.
+    "dbt": Program("on_dbt", "dbt-duckdb", ("dbt-duckdb", "--only-binary=dbt-core-experimental-parser")),
     "spark": Program("on_spark", "pyspark", ("pyspark",)),
 }
 _VARIABLES = {"DO_NOT_TRACK": "1", "FEAST_USAGE": "False", "SPARK_LOCAL_IP": "127.0.0.1", "TZ": "UTC"}
@@ -46,9 +47,9 @@ class Peers:
         return measure(command, folder, _VARIABLES | {"PYSPARK_PYTHON": python, "PYSPARK_DRIVER_PYTHON": python}, limit)
 
     def version(self, peer: str) -> str:
-        """Of the peer's library, and of the DuckDB that came with it."""
+        """Of the peer's library, and of the engines that came with it."""
         program = PROGRAMS[peer]
-        names = {program.library, "duckdb"} if program.packages else {program.library}
+        names = {program.library, "duckdb", "dbt-core"} if program.packages else {program.library}
         script = f"""
 from importlib.metadata import distributions
 print(", ".join(sorted(f"{{it.name}} {{it.version}}" for it in distributions() if it.name in {names})))"""
@@ -62,6 +63,7 @@ print(", ".join(sorted(f"{{it.name}} {{it.version}}" for it in distributions() i
             print(f"  installing {program.library}", file=sys.stderr)
             subprocess.run([uv, "venv", "--quiet", "--allow-existing", "--python", sys.executable, folder], check=True)
             install = [uv, "pip", "install", "--quiet", "--compile-bytecode", "--python", str(folder)]
-            subprocess.run([*install, *program.packages], check=True)
+            if subprocess.run([*install, *program.packages]).returncode:
+                raise Failed(f"{program.library} could not be installed")
             (folder / "ready").touch()
         return str(folder / "bin/python")

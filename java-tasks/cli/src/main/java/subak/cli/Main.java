@@ -6,6 +6,9 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import subak.cli.gate.PinCommand;
 import subak.cli.gate.WaiveCommand;
+import subak.cli.monitor.RunsCommand;
+import subak.cli.monitor.StatusCommand;
+import subak.cli.plan.PlanCommand;
 import subak.cli.read.DiffCommand;
 import subak.cli.read.FilesCommand;
 import subak.cli.read.HistoryCommand;
@@ -40,6 +43,9 @@ public final class Main {
             ValidateCommand::new,
             PublishManifestCommand::new,
             // Reading the lake.
+            PlanCommand::new,
+            StatusCommand::new,
+            RunsCommand::new,
             ShowCommand::new,
             QueryCommand::new,
             FilesCommand::new,

@@ -24,7 +24,8 @@ class TableOutputTest {
     @ParameterizedTest
     @ValueSource(strings = {"=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t1", "＝1", "-1e", "--5"})
     void csvDisarmsAFormula(String text) {
-        assertThat(print("SELECT " + Sql.text(text) + " AS " + Sql.name(text), "csv").replace("\"", ""))
+        assertThat(print("SELECT " + Sql.text(text) + " AS " + Sql.name(text), "csv")
+                        .replace("\"", ""))
                 .isEqualTo("'" + text + "\n'" + text + "\n");
     }
 
@@ -71,7 +72,10 @@ class TableOutputTest {
                 .isEqualTo(numbers);
         assertThat(print(query, "csv").lines().skip(1).map(line -> line.replace(",🐟", "")))
                 .isEqualTo(numbers);
-        assertThat(print(query, "table").lines().skip(2).map(line -> line.replace("🐟", "").strip()))
+        assertThat(print(query, "table")
+                        .lines()
+                        .skip(2)
+                        .map(line -> line.replace("🐟", "").strip()))
                 .isEqualTo(numbers);
     }
 

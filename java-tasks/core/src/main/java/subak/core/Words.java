@@ -1,9 +1,11 @@
 package subak.core;
 
+import java.time.Duration;
 import java.time.LocalDate;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.NavigableSet;
 import java.util.StringJoiner;
 import java.util.TreeSet;
@@ -12,6 +14,7 @@ import java.util.stream.IntStream;
 /** Wording that messages share. */
 public final class Words {
     private static final int MOST_NAMES_SHOWN = 20;
+    private static final int FEW = 5;
     private static final int LONGEST_DAYS = 80;
     private static final int LONGEST_COMPARED = 100;
 
@@ -67,6 +70,27 @@ public final class Words {
         return runs.length() <= LONGEST_DAYS
                 ? runs
                 : count(days.size(), "day") + " from " + Collections.min(days) + " to " + Collections.max(days);
+    }
+
+    /** The two largest units, for example: 3d 4h, 12m, 0s. */
+    public static String duration(Duration duration) {
+        long[] parts = {duration.toDays(), duration.toHoursPart(), duration.toMinutesPart(), duration.toSecondsPart()};
+        int first = 0;
+        while (first < parts.length - 1 && parts[first] == 0) {
+            first++;
+        }
+        String units = "dhms";
+        boolean second = first < parts.length - 1 && parts[first + 1] > 0;
+        return number(parts[first])
+                + units.charAt(first)
+                + (second ? " " + parts[first + 1] + units.charAt(first + 1) : "");
+    }
+
+    /** The first few of many, for example: a, b, c, d, e and 7 more. */
+    public static String some(List<String> names) {
+        return names.size() <= FEW
+                ? String.join(", ", names)
+                : String.join(", ", names.subList(0, FEW)) + " and " + number(names.size() - FEW) + " more";
     }
 
     private static int distance(String typed, String valid) {

@@ -1,5 +1,6 @@
 package subak.core.lake;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import subak.core.Exit;
 import subak.core.Json;
 import subak.core.store.Store;
 
@@ -15,6 +17,14 @@ import subak.core.store.Store;
 public record RunLog(Store store) {
     /** The status of a run that has not ended, or was killed. */
     public static final String RUNNING = "running";
+
+    /** Never written: what a run is taken for once it has missed several heartbeats. */
+    public static final String KILLED = "killed";
+
+    /** How often a running task writes its record again, with the time that it has taken so far. */
+    public static final Duration HEARTBEAT = Duration.ofSeconds(30);
+
+    private static final Duration SILENT_WHEN_DEAD = HEARTBEAT.multipliedBy(4);
 
     /**
      * One task's work on one source or feature set.
@@ -33,7 +43,16 @@ public record RunLog(Store store) {
             long millis,
             long rows,
             long manifest,
-            @Nullable String error) {}
+            @Nullable String error) {
+        public String statusAt(Instant now) {
+            boolean silent = started.plusMillis(millis).plus(SILENT_WHEN_DEAD).isBefore(now);
+            return status.equals(RUNNING) && silent ? KILLED : status;
+        }
+
+        public boolean hasFailed(Instant now) {
+            return !status.equals(Exit.OK.status()) && !statusAt(now).equals(RUNNING);
+        }
+    }
 
     public void write(Run run) {
         store.replace(prefix(run.started()) + "-" + run.id() + ".json", Json.bytes(run));

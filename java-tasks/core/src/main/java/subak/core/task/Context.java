@@ -10,6 +10,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -124,19 +125,12 @@ public final class Context implements AutoCloseable {
         try {
             // A lake that cannot be opened is left exactly as it is, without so much as a record of the try.
             lake.head();
-            log.write(new RunLog.Run(
-                    runId,
-                    task,
-                    dataset,
-                    asked,
-                    started,
-                    RunLog.RUNNING,
-                    0,
-                    0,
-                    lake.lastSeen().number(),
-                    null));
+            long manifest = lake.lastSeen().number();
+            LongConsumer alive = millis -> log.write(
+                    new RunLog.Run(runId, task, dataset, asked, started, RunLog.RUNNING, millis, 0, manifest, null));
+            alive.accept(0);
             long rows = 0;
-            try {
+            try (Heartbeat heartbeat = new Heartbeat(RunLog.HEARTBEAT, () -> alive.accept(millisSince(startNanos)))) {
                 try {
                     rows = work.getAsLong();
                 } finally {
@@ -146,7 +140,7 @@ public final class Context implements AutoCloseable {
                 failure = Failure.of(e);
                 report.fail(failure);
             }
-            long millis = Duration.ofNanos(System.nanoTime() - startNanos).toMillis();
+            long millis = millisSince(startNanos);
             Exit exit = failure == null ? Exit.OK : failure.exit();
             RunLog.Run run = new RunLog.Run(
                     runId,
@@ -191,6 +185,10 @@ public final class Context implements AutoCloseable {
                 LOG.debug("stopped by a signal");
             }
         }
+    }
+
+    private static long millisSince(long nanos) {
+        return Duration.ofNanos(System.nanoTime() - nanos).toMillis();
     }
 
     private Path temporaryFolder() {

@@ -48,6 +48,14 @@ public final class Logs extends ContextAwareBase implements Configurator {
         logger.setLevel(verbose ? Level.DEBUG : Level.INFO);
     }
 
+    /** From here on, logs only warnings, unless the user asked for more. */
+    public static synchronized void quiet() {
+        ch.qos.logback.classic.Logger logger = ((LoggerContext) LoggerFactory.getILoggerFactory()).getLogger("subak");
+        if (!logger.isDebugEnabled()) {
+            logger.setLevel(Level.WARN);
+        }
+    }
+
     private static String text(ILoggingEvent event) {
         Map<String, String> labels = event.getMDCPropertyMap();
         String task = labels.containsKey("task") ? labels.get("task") + " " + labels.get("dataset") + ": " : "";

@@ -39,6 +39,10 @@ public final class Report {
         }
     }
 
+    public synchronized List<Failure> failures() {
+        return List.copyOf(failures);
+    }
+
     public synchronized boolean isSilent() {
         return lines.isEmpty() && failures.isEmpty();
     }

@@ -45,6 +45,13 @@ public final class Checksums {
         }
     }
 
+    /** Lets a rehearsal, which has a cache of its own, start from what the lake's cache knows. */
+    public static void lend(Store from, Store to, String name) {
+        Checksums borrowed = new Checksums(to, name);
+        borrowed.now.putAll(new Checksums(from, name).before);
+        borrowed.save();
+    }
+
     public Optional<String> known(Inbox.Item item) {
         String entry = before.getProperty(item.path(), "");
         return entry.length() == SHA_LENGTH + item.stamp().length() && entry.endsWith(item.stamp())

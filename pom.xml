@@ -9,6 +9,7 @@
 
   <modules>
     <module>java-tasks/core</module>
+    <module>java-tasks/s3</module>
     <module>java-tasks/engine</module>
     <module>java-tasks/extract</module>
     <module>java-tasks/merge-partition</module>
@@ -40,6 +41,12 @@
         <groupId>io.subak</groupId>
         <artifactId>subak-core</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.subak</groupId>
+        <artifactId>subak-s3</artifactId>
+        <version>${project.version}</version>
+        <scope>runtime</scope>
       </dependency>
       <dependency>
         <groupId>io.subak</groupId>
@@ -215,6 +222,7 @@
             <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseParallelGC</argLine>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             </environmentVariables>
             <systemPropertyVariables>
               <subak.root>${maven.multiModuleProjectDirectory}</subak.root>

@@ -18,6 +18,10 @@
   <dependencies>
     <dependency>
       <groupId>io.subak</groupId>
+      <artifactId>subak-s3</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.subak</groupId>
       <artifactId>subak-engine</artifactId>
     </dependency>
     <dependency>

@@ -19,6 +19,10 @@
   <dependencies>
     <dependency>
       <groupId>io.subak</groupId>
+      <artifactId>subak-s3</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.subak</groupId>
       <artifactId>subak-core</artifactId>
     </dependency>
   </dependencies>

@@ -19,6 +19,7 @@ class ModulesTest {
     @ParameterizedTest
     @CsvSource({
         "core, core",
+        "s3, core s3",
         "engine, core engine",
         "extract, core engine extract",
         "merge, core engine merge",

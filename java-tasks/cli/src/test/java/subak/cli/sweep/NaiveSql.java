@@ -20,7 +20,8 @@ final class NaiveSql {
             case KURTOSIS -> "CASE WHEN count(DISTINCT @) # > 1 THEN kurtosis(@) # END";
             case MIN -> "min(@) #";
             case MAX -> "max(@) #";
-            case MODE -> "list_sort([{'rarity': -e.value::INT, 'it': e.key} FOR e IN map_entries(histogram(@) #)])[1].it";
+            case MODE ->
+                "list_sort([{'rarity': -e.value::INT, 'it': e.key} FOR e IN map_entries(histogram(@) #)])[1].it";
             case FIRST -> "first(@ ORDER BY position) #";
             case LAST -> "last(@ ORDER BY position) #";
             case DAYS_SINCE_FIRST -> "today - min(day) #";

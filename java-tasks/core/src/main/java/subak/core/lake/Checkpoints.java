@@ -55,7 +55,7 @@ record Checkpoints(Store store) {
             }
             store.create(Layout.checkpoint(manifest.number()), packed.toByteArray());
             store.replace(Layout.LAST_CHECKPOINT, Json.bytes(manifest.number()));
-        } catch (IOException | UncheckedIOException e) {
+        } catch (IOException | UncheckedIOException | Failure e) {
             LOG.warn("could not write checkpoint {}: {}", manifest.number(), e.getMessage());
         }
     }

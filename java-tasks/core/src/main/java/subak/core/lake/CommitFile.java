@@ -33,7 +33,8 @@ final class CommitFile {
             lineEnd++;
         }
         Seal seal = Json.parse(Arrays.copyOf(bytes, lineEnd), Seal.class)
-                .orElseThrow(() -> damaged(location, "its first line is not JSON"));
+                .filter(first -> first.format() > 0)
+                .orElseThrow(() -> damaged(location, "its first line does not state a format"));
         if (seal.format() > FORMAT) {
             throw Failure.usage(location + " has lake format " + seal.format() + ", and this Subak reads format "
                     + FORMAT + "; upgrade Subak");

@@ -2,12 +2,16 @@ package subak.core.lake;
 
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -16,10 +20,12 @@ import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import subak.core.Digest;
 import subak.core.Failure;
 import subak.core.Io;
+import subak.core.Parallel;
 import subak.core.Words;
 import subak.core.store.Store;
 
@@ -93,6 +99,31 @@ public final class Lake {
         return CommitFile.read(bytes, number, store.location(path));
     }
 
+    /** What each manifest after {@code from} changed, up to {@code through}. A few are fetched at a time. */
+    public Iterable<Commit> commits(long from, long through) {
+        return () -> new Iterator<>() {
+            private final Deque<Commit> fetched = new ArrayDeque<>();
+            private long given = from;
+
+            @Override
+            public boolean hasNext() {
+                return given < through;
+            }
+
+            @Override
+            public Commit next() {
+                if (fetched.isEmpty()) {
+                    List<Long> numbers = LongStream.rangeClosed(given + 1, Math.min(through, given + Checkpoints.EVERY))
+                            .boxed()
+                            .toList();
+                    fetched.addAll(Parallel.map(Store.REQUESTS_AT_ONCE, numbers, Lake.this::commitOf));
+                }
+                given++;
+                return fetched.remove();
+            }
+        };
+    }
+
     /**
      * Makes the next manifest, unless {@code change} changes nothing. After a lost race {@code change} is called again
      * with the rival's manifest, so it must decide from that alone, and throw if its work no longer applies.
@@ -107,6 +138,7 @@ public final class Lake {
             if (commit.changes.isEmpty()) {
                 return base;
             }
+            RemovedFiles.refuse(this, base, commit);
             if (won(commit)) {
                 head = remember(base.after(commit));
                 checkpoints.writeIfDue(head);
@@ -129,11 +161,29 @@ public final class Lake {
     }
 
     public Path local(DataFile file) {
-        return store.local(file.path());
+        return local(List.of(file)).get(0);
     }
 
     public List<Path> local(List<DataFile> files) {
-        return store.local(files.stream().map(DataFile::path).toList());
+        try {
+            List<Path> paths = store.local(files.stream().map(DataFile::path).toList());
+            if (!paths.stream().allMatch(Files::exists)) {
+                requirePresent(files);
+            }
+            return paths;
+        } catch (UncheckedIOException | Failure e) {
+            if (e.getCause() instanceof NoSuchFileException) {
+                requirePresent(files);
+            }
+            throw e;
+        }
+    }
+
+    /** Refuses files that are gone, and says whether {@code vacuum} took them. */
+    public void requirePresent(List<DataFile> files) {
+        RemovedFiles.firstMissing(store, files).ifPresent(file -> {
+            throw RemovedFiles.explain(this, file);
+        });
     }
 
     /** A reply can be lost, and a retried write can collide with itself, so only the file can say who won. */
@@ -159,8 +209,8 @@ public final class Lake {
         if (number - manifest.number() >= Checkpoints.EVERY) {
             manifest = checkpoints.between(manifest, number);
         }
-        while (manifest.number() < number) {
-            manifest = manifest.after(commitOf(manifest.number() + 1));
+        for (Commit commit : commits(manifest.number(), number)) {
+            manifest = manifest.after(commit);
         }
         return remember(manifest);
     }

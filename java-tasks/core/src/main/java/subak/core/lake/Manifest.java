@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -71,6 +72,16 @@ public final class Manifest {
             next.put(table, names);
         });
         return new Manifest(commit.header(), next);
+    }
+
+    /** The files of the rows that a commit replaces or removes. */
+    Stream<DataFile> filesUnder(Commit commit) {
+        Stream.Builder<Row> replaced = Stream.builder();
+        commit.changes.forEach((table, names) -> names.forEach((name, changes) -> {
+            Map<Object, Row> rows = tables.getOrDefault(table, Map.of()).getOrDefault(name, new TreeMap<>());
+            changes.keySet().stream().map(rows::get).filter(Objects::nonNull).forEach(replaced);
+        }));
+        return replaced.build().flatMap(row -> row.holds().stream());
     }
 
     Commit asCommit() {

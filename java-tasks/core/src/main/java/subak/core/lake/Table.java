@@ -52,6 +52,9 @@ public record Table<K extends Comparable<? super K>, V extends Row>(
     /** One for each pin's name. */
     public static final Table<String, Pin> PINS = new Table<>("pins", key -> key, Pin.class);
 
+    /** One, named {@link Removal#NAME}, once the lake has been vacuumed. */
+    public static final Table<String, Removal> REMOVALS = new Table<>("removals", key -> key, Removal.class);
+
     public static final List<Table<?, ?>> ALL = List.of(
             DELIVERIES,
             BATCHES,
@@ -64,5 +67,6 @@ public record Table<K extends Comparable<? super K>, V extends Row>(
             FEATURE_SETS,
             SNAPSHOTS,
             WAIVERS,
-            PINS);
+            PINS,
+            REMOVALS);
 }

@@ -27,7 +27,6 @@ public final class View {
     private static final String MARKER = Layout.VIEW + "/shown.json";
     private static final String NOTES = Layout.VIEW + "/updating";
     private static final Pattern NOTE = Pattern.compile(NOTES + "/(\\d{1,18})-.*");
-    private static final int LINKS_AT_ONCE = 8;
 
     /** No writer is this slow, so an older note is a dead one's. */
     private static final Duration ABANDONED = Duration.ofHours(6);
@@ -92,15 +91,20 @@ public final class View {
         store.create(note, new byte[0]);
         long shown = from;
         for (Manifest head = lake.head(); shown < head.number(); head = lake.head()) {
+            // A power cut must not take away a manifest that the view already shows.
+            store.settle(Layout.MANIFESTS);
             Set<String> touched = shown == 0 ? new TreeSet<>(present()) : touched(shown, head);
             Map<String, DataFile> wanted = of(head);
             if (shown > 0) {
                 wanted.keySet().retainAll(touched);
             }
             // Obsolete files go first, so that a row that moved is never seen twice.
-            touched.stream().filter(path -> !wanted.containsKey(path)).forEach(store::delete);
+            touched.removeAll(wanted.keySet());
+            Parallel.forEach(Store.REQUESTS_AT_ONCE, List.copyOf(touched), store::delete);
             Parallel.forEach(
-                    LINKS_AT_ONCE, List.copyOf(wanted.values()), file -> store.link(file.path(), Layout.view(file)));
+                    Store.REQUESTS_AT_ONCE,
+                    List.copyOf(wanted.values()),
+                    file -> store.link(file.path(), Layout.view(file)));
             shown = head.number();
             store.replace(MARKER, Json.bytes(shown));
         }
@@ -111,8 +115,7 @@ public final class View {
     private Set<String> touched(long from, Manifest head) {
         Map<String, DataFile> touched = new TreeMap<>();
         Manifest before = lake.manifest(from);
-        while (before.number() < head.number()) {
-            Commit commit = lake.commitOf(before.number() + 1);
+        for (Commit commit : lake.commits(from, head.number())) {
             Manifest after = before.after(commit);
             changed(Table.PARTITIONS, Partition::files, commit, before, after, touched);
             changed(Table.SNAPSHOTS, snapshot -> snapshot.current().files(), commit, before, after, touched);

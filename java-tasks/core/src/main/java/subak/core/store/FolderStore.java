@@ -6,13 +6,15 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
-import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -54,23 +56,7 @@ public final class FolderStore implements Store {
     @Override
     public List<Entry> list(String folder, String after) {
         List<Entry> entries = new ArrayList<>();
-        Io.run(() -> Files.walkFileTree(root.resolve(folder), new SimpleFileVisitor<>() {
-            @Override
-            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                String path = root.relativize(file).toString();
-                if (path.compareTo(after) > 0) {
-                    entries.add(entry(path, attributes));
-                }
-                return FileVisitResult.CONTINUE;
-            }
-
-            @Override
-            public FileVisitResult visitFileFailed(Path file, IOException error) throws IOException {
-                return error instanceof NoSuchFileException
-                        ? FileVisitResult.CONTINUE
-                        : super.visitFileFailed(file, error);
-            }
-        }));
+        Io.run(() -> collect(folder, after, entries));
         entries.sort(Comparator.comparing(Entry::path));
         return entries;
     }
@@ -81,7 +67,7 @@ public final class FolderStore implements Store {
         Path draft = draft();
         try {
             Io.run(() -> seal(Files.write(draft, bytes)));
-            Path folder = folderOf(target);
+            Path folder = Io.get(() -> folderOf(target));
             try {
                 // A rename would overwrite a rival's file; a link fails instead.
                 Files.createLink(target, draft);
@@ -117,8 +103,8 @@ public final class FolderStore implements Store {
     @Override
     public void upload(String path, Path local) {
         Path target = root.resolve(path);
-        Path folder = folderOf(target);
         Io.run(() -> {
+            Path folder = folderOf(target);
             seal(Files.move(local, target));
             sync(folder);
         });
@@ -129,32 +115,32 @@ public final class FolderStore implements Store {
         Path source = root.resolve(from);
         Path target = root.resolve(to);
         if (Io.ifPresent(() -> Files.isSameFile(source, target)).orElse(false)) {
-            return;
-        }
-        Path draft = draft();
-        try {
-            Io.run(() -> {
-                linkOrCopy(source, draft);
-                swapIn(draft, target);
-            });
-        } finally {
-            Io.discard(draft);
+            // Whoever linked it may have been killed before making that durable.
+            Io.ifPresent(() -> sync(folderOf(target)));
+        } else {
+            Io.run(() -> swapIn(source, target));
         }
     }
 
     @Override
     public void delete(String path) {
         Path target = root.resolve(path);
-        if (Io.get(() -> Files.deleteIfExists(target))) {
-            Path folder = requireNonNull(target.getParent());
-            Io.ifPresent(() -> sync(requireNonNull(target.getParent())));
-            // An empty Hive folder would still show as a partition.
-            while (String.valueOf(folder.getFileName()).contains("=")
-                    && !folder.equals(root)
-                    && folder.toFile().delete()) {
-                folder = requireNonNull(folder.getParent());
-            }
+        Path folder = requireNonNull(target.getParent());
+        Io.run(() -> Files.deleteIfExists(target));
+        Io.ifPresent(() -> sync(requireNonNull(target.getParent())));
+        // An empty Hive folder would still show as a partition. Those under _subak stay, as an upload may be on its
+        // way.
+        while (!path.startsWith("_subak/")
+                && String.valueOf(folder.getFileName()).contains("=")
+                && !folder.equals(root)
+                && folder.toFile().delete()) {
+            folder = requireNonNull(folder.getParent());
         }
+    }
+
+    @Override
+    public void settle(String folder) {
+        Io.ifPresent(() -> sync(root.resolve(folder)));
     }
 
     @Override
@@ -186,18 +172,45 @@ public final class FolderStore implements Store {
         }
     }
 
-    private void swapIn(Path draft, Path target) throws IOException {
+    private void swapIn(Path source, Path target) throws IOException {
         for (int attempt = 1; ; attempt++) {
+            Path draft = draft();
             try {
+                linkOrCopy(source, draft);
                 Path folder = folderOf(target);
                 Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
                 sync(folder);
                 return;
-            } catch (NoSuchFileException emptiedByRival) {
+            } catch (NoSuchFileException | FileAlreadyExistsException emptiedByRival) {
                 if (attempt == LINK_ATTEMPTS) {
                     throw emptiedByRival;
                 }
+            } finally {
+                Io.discard(draft);
             }
+        }
+    }
+
+    /** Looks only at names that can lead past {@code after}, so that a long history costs little. */
+    private void collect(String folder, String after, List<Entry> entries) throws IOException {
+        try (DirectoryStream<Path> children = Files.newDirectoryStream(root.resolve(folder))) {
+            for (Path child : children) {
+                String path = (folder.isEmpty() ? "" : folder + "/") + child.getFileName();
+                if ((path + "/").compareTo(after) < 0 && !after.startsWith(path + "/")) {
+                    continue;
+                }
+                Optional<BasicFileAttributes> attributes = Io.ifPresent(
+                        () -> Files.readAttributes(child, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS));
+                if (attributes.filter(BasicFileAttributes::isDirectory).isPresent()) {
+                    collect(path, after, entries);
+                } else if (attributes.isPresent() && path.compareTo(after) > 0) {
+                    entries.add(entry(path, attributes.get()));
+                }
+            }
+        } catch (NoSuchFileException | NotDirectoryException noFolder) {
+            return;
+        } catch (DirectoryIteratorException e) {
+            throw e.getCause();
         }
     }
 
@@ -206,16 +219,14 @@ public final class FolderStore implements Store {
     }
 
     /** The file's folder, with its own name made durable, whether this process or a killed one created it. */
-    private Path folderOf(Path file) {
+    private Path folderOf(Path file) throws IOException {
         Path folder = requireNonNull(file.getParent());
         if (!Files.isDirectory(folder) || !syncedFolders.contains(folder)) {
-            Io.run(() -> {
-                Path above = folder.equals(root) ? root.getParent() : folderOf(folder);
-                Files.createDirectories(folder);
-                if (above != null && Files.isReadable(above)) {
-                    sync(above);
-                }
-            });
+            Path above = folder.equals(root) ? root.getParent() : folderOf(folder);
+            Files.createDirectories(folder);
+            if (above != null && Files.isReadable(above)) {
+                sync(above);
+            }
             syncedFolders.add(folder);
         }
         return folder;

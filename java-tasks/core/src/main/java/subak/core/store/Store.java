@@ -13,6 +13,9 @@ import subak.core.Failure;
  * which the operation may or may not have happened. All methods are safe to call from several threads.
  */
 public interface Store extends AutoCloseable {
+    /** How many requests are worth making side by side, since each mostly waits. */
+    int REQUESTS_AT_ONCE = 8;
+
     record Entry(String path, long bytes, Instant modified) {}
 
     /** Opens the stores behind locations with one scheme, such as {@code s3://}. Found by {@link ServiceLoader}. */
@@ -65,7 +68,10 @@ public interface Store extends AutoCloseable {
     /** Removes a file durably, if it is there. */
     void delete(String path);
 
-    /** An immutable file on this machine's disk, until the store is closed. */
+    /** Makes the files now seen in a folder durable, even one whose maker was killed half way through {@link #create}. */
+    default void settle(String folder) {}
+
+    /** The file on this machine's disk, until the store is closed. It must not be changed. */
     Path local(String path);
 
     /** Like {@link #local(String)}, for a store that can fetch several at once. */

@@ -1,9 +1,6 @@
 package subak.core.task;
 
 import java.nio.file.Path;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import subak.core.Failure;
@@ -11,8 +8,6 @@ import subak.core.project.ProjectFile;
 
 /** A command that works on a project and its lake. */
 public abstract class ProjectCommand extends BaseCommand {
-    private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,6}(?:\\.\\d+)?) ?([mgt])i?b?");
-
     @Option(names = "--threads", paramLabel = "N", order = 105, description = "How many cores to use. Default: all.")
     private int threads = Runtime.getRuntime().availableProcessors();
 
@@ -30,7 +25,8 @@ public abstract class ProjectCommand extends BaseCommand {
         if (threads < 1) {
             throw Failure.usage("--threads needs a number from 1 up");
         }
-        Resources resources = new Resources(threads, memory == null ? Resources.availableMemory() : bytes(memory));
+        Resources resources = new Resources(
+                threads, memory == null ? Resources.availableMemory() : Resources.bytes("--memory", memory));
         try (Context context = new Context(ProjectFile.read(projectFolder), environment, resources, report)) {
             try {
                 run(context);
@@ -40,14 +36,5 @@ public abstract class ProjectCommand extends BaseCommand {
                 }
             }
         }
-    }
-
-    private static long bytes(String size) {
-        Matcher parts = SIZE.matcher(size);
-        if (!parts.matches()) {
-            throw Failure.usage("--memory needs a size such as 512m or 4g; found '" + size + "'");
-        }
-        int power = 2 + "mgt".indexOf(parts.group(2).toLowerCase(Locale.ROOT));
-        return (long) (Double.parseDouble(parts.group(1)) * Math.pow(1024, power));
     }
 }

@@ -1,0 +1,51 @@
+package subak.core.store;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import subak.core.Io;
+
+/** The scratch files and folders that killed processes leave on a local disk. */
+public final class Leftovers {
+    /** No task is idle for this long. */
+    public static final Duration ABANDONED = Duration.ofDays(1);
+
+    private static final Pattern NAME = Pattern.compile("subak-[-0-9a-f]{36}|[-0-9a-f]{36}\\.tmp");
+
+    private Leftovers() {}
+
+    /** The children of a scratch folder that have a name that Subak gives, and in which nothing has changed lately. */
+    public static List<Path> in(Path folder) {
+        Instant cutoff = Instant.now().minus(ABANDONED);
+        return children(folder).stream()
+                .filter(child -> NAME.matcher(child.getFileName().toString()).matches() && isIdle(child, cutoff))
+                .toList();
+    }
+
+    /** None if the folder is not there. */
+    public static List<Path> children(Path folder) {
+        return Io.ifPresent(() -> {
+                    try (Stream<Path> children = Files.list(folder)) {
+                        return children.sorted().toList();
+                    }
+                })
+                .orElse(List.of());
+    }
+
+    private static boolean isIdle(Path path, Instant cutoff) {
+        try (Stream<Path> recent = Files.find(
+                path,
+                Integer.MAX_VALUE,
+                (file, attributes) -> attributes.lastModifiedTime().toInstant().isAfter(cutoff))) {
+            return recent.findAny().isEmpty();
+        } catch (IOException | UncheckedIOException changingOrAnotherUsers) {
+            return false;
+        }
+    }
+}

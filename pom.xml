@@ -24,6 +24,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <duckdb.version>2.0.0.1</duckdb.version>
     <duckdb.platform>linux_amd64</duckdb.platform>
+    <fastexcel.version>0.20.2</fastexcel.version>
     <parquet.version>1.18.2</parquet.version>
     <!-- A module becomes an image by setting image.name and image.main, and jib.skip to false. -->
     <jib.skip>true</jib.skip>
@@ -143,6 +144,11 @@
         <groupId>com.github.luben</groupId>
         <artifactId>zstd-jni</artifactId>
         <version>1.5.7-28</version>
+      </dependency>
+      <dependency>
+        <groupId>org.dhatim</groupId>
+        <artifactId>fastexcel-reader</artifactId>
+        <version>${fastexcel.version}</version>
       </dependency>
       <dependency>
         <groupId>de.siegmar</groupId>

@@ -14,6 +14,7 @@ import subak.cli.read.FilesCommand;
 import subak.cli.read.HistoryCommand;
 import subak.cli.read.QueryCommand;
 import subak.cli.read.ShowCommand;
+import subak.cli.rejects.RejectsCommand;
 import subak.cli.retract.RetractCommand;
 import subak.compute.ComputeFeaturesCommand;
 import subak.core.task.BaseCommand;
@@ -51,6 +52,7 @@ public final class Main {
             FilesCommand::new,
             HistoryCommand::new,
             DiffCommand::new,
+            RejectsCommand::new,
             // Gates and training sets.
             RetractCommand::new,
             WaiveCommand::new,

@@ -40,6 +40,7 @@ import subak.extract.judge.Rules;
 import subak.extract.read.Input;
 import subak.extract.read.InputFile;
 import subak.extract.read.Unreadable;
+import subak.extract.read.Workspace;
 import subak.extract.type.Tail;
 
 /** What has come for a source since a manifest: numbered deliveries that are not yet in the lake, and the copies to skip. */
@@ -211,8 +212,8 @@ final class Arrivals {
         return tails.computeIfAbsent(
                 delivery.number(),
                 number -> Unreadable.naming(delivery.path(), () -> {
-                    try (Input input =
-                            file(delivery).open(context, Rules.of(source).readColumns())) {
+                    try (Input input = file(delivery)
+                            .open(Workspace.of(context), Rules.of(source).readColumns())) {
                         return Tail.of(input);
                     }
                 }));

@@ -89,7 +89,7 @@ final class Intake {
     }
 
     private List<Judged> judge(List<Delivery> due) {
-        Judge judge = new Judge(context, Rules.of(source), manifest);
+        Judge judge = new Judge(context, Rules.of(source), manifest, context::scratchFile);
         try (Progress progress = context.progress("extract " + source.name(), due.size())) {
             return Parallel.map(context.resources().threads(), due, delivery -> {
                 try {

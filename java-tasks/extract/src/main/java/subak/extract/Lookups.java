@@ -89,7 +89,8 @@ final class Lookups {
                         () -> lookup.file().place().error("the lookup " + lookup.name() + " has no file " + location)));
         InputFile file =
                 new InputFile(item.map(Inbox.Item::path).orElse(location), local, lookup.format(), lookup.zone());
-        Judgement judgement = new Judge(context, Rules.of(lookup), manifest).judge(file, Tail.NONE, context.now());
+        Judgement judgement = new Judge(context, Rules.of(lookup), manifest, context::scratchFile)
+                .judge(file, Tail.NONE, context.now());
         refusals.weigh(file.name(), judgement, Allowance.NONE, null);
         refusals.conclude(outcome);
         DataFile raw = item.isPresent()

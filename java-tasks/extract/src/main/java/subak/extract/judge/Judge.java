@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Map;
+import java.util.function.Function;
 import subak.core.Exit;
 import subak.core.lake.Batch;
 import subak.core.lake.Manifest;
@@ -20,6 +21,7 @@ import subak.engine.Sql;
 import subak.engine.SqlFailure;
 import subak.extract.read.InputFile;
 import subak.extract.read.Unreadable;
+import subak.extract.read.Workspace;
 import subak.extract.type.Flaws;
 import subak.extract.type.Tail;
 import subak.extract.type.Typing;
@@ -33,14 +35,21 @@ public final class Judge {
     private static final long BIG_FILE = 4 << 20;
 
     private final Context context;
+    private final Workspace workspace;
+    private final Function<String, Path> newFile;
     private final Duck duck;
     private final Rules rules;
     private final Typing typing;
     private final Map<String, Computed> computed;
     private final RowChecks checks;
 
-    /** @param lookups the manifest whose lookups the checks refer to */
-    public Judge(Context context, Rules rules, Manifest lookups) {
+    /**
+     * @param lookups the manifest whose lookups the checks refer to
+     * @param newFile gives the path for a file of results, by its extension
+     */
+    public Judge(Context context, Rules rules, Manifest lookups, Function<String, Path> newFile) {
+        this.newFile = newFile;
+        workspace = Workspace.of(context);
         this.context = context;
         this.rules = rules;
         duck = Duck.of(context);
@@ -56,23 +65,24 @@ public final class Judge {
     public Judgement judge(InputFile file, Tail after, Instant takenAt) {
         return Unreadable.naming(file.name(), () -> {
             try (Flaws flaws = new Flaws(() -> context.temporaryFile("jsonl"))) {
-                Path typed = context.scratchFile("parquet");
+                Path typed = newFile.apply("parquet");
                 int threads = file.bytes() < BIG_FILE ? 1 : context.resources().threads();
                 Typing.Result read = typing.read(
-                        context, file, after, threads, flaws, table -> write(completed(table, file.name()), typed));
+                        workspace,
+                        file,
+                        after,
+                        threads,
+                        flaws,
+                        table -> Sifting.writeBatch(duck, completed(table, file.name()), typed));
                 RowTests tests = new RowTests(
                         rules, computed, flaws, checks, LocalDate.ofInstant(takenAt, typing.dayZone()), takenAt);
-                return new Sifting(context, rules, tests, file.name(), typed, read).judgement(after.line() > 0);
+                return new Sifting(duck, newFile, rules, tests, file.name(), typed, read).judgement(after.line() > 0);
             } catch (SqlFailure e) {
                 throw e.exit() == Exit.REFUSED
                         ? new Unreadable("an expression fails on one of its rows: " + e.reason())
                         : e;
             }
         });
-    }
-
-    private void write(String query, Path file) {
-        Sifting.writeBatch(duck, query, file);
     }
 
     /** Adds the computed columns and Subak's own, and drops the filtered rows that are sure to be of no more use. */

@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,6 @@ import subak.core.Words;
 import subak.core.lake.Batch;
 import subak.core.project.Check;
 import subak.core.project.Column;
-import subak.core.task.Context;
 import subak.engine.Duck;
 import subak.engine.Sql;
 import subak.extract.judge.RowTests.RowTest;
@@ -28,7 +28,7 @@ import subak.extract.type.Typing;
 
 /** Applies the tests to one file's typed rows. */
 final class Sifting {
-    private final Context context;
+    private final Function<String, Path> newFile;
     private final Duck duck;
     private final Rules rules;
     private final RowTests tests;
@@ -41,14 +41,22 @@ final class Sifting {
     /** @param failing for each test, the rows that fail it */
     private record Counts(Judgement.Tally tally, long written, long judged, List<Long> failing) {}
 
-    Sifting(Context context, Rules rules, RowTests tests, String fileName, Path typed, Typing.Result read) {
-        this.context = context;
+    Sifting(
+            Duck duck,
+            Function<String, Path> newFile,
+            Rules rules,
+            RowTests tests,
+            String fileName,
+            Path typed,
+            Typing.Result read) {
+        this.duck = duck;
+        this.newFile = newFile;
         this.rules = rules;
         this.tests = tests;
         this.fileName = fileName;
         this.typed = typed;
         this.read = read;
-        duck = Duck.of(context);
+
         rows = tests.over(typed, fileName);
     }
 
@@ -68,7 +76,7 @@ final class Sifting {
         Path failures = failed.isEmpty() ? null : writeFailures(failed, enforced, first);
         Path kept = typed;
         if (tally.kept() < first.written()) {
-            kept = context.scratchFile("parquet");
+            kept = newFile.apply("parquet");
             writeBatch(
                     duck,
                     "SELECT " + Sql.names(rules.schema().names()) + ", " + Batch.LINE + ", " + Batch.DAY + ", "
@@ -153,7 +161,7 @@ final class Sifting {
             String columns = tests.all().stream()
                     .map(test -> Sql.text(test.column()))
                     .collect(joining(", ", "[", "]::VARCHAR[]"));
-            Path file = context.scratchFile("parquet");
+            Path file = newFile.apply("parquet");
             duck.writeParquet(
                     "SELECT " + Sql.text(fileName) + " AS file, line, (" + columns
                             + ")[test + 1] AS \"column\", name AS \"check\"," + " value, list_contains(" + enforced

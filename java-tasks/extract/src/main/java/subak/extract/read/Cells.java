@@ -74,6 +74,10 @@ public final class Cells {
         width--;
     }
 
+    void setKind(int position, Kind kind) {
+        kinds[position] = kind;
+    }
+
     void setLine(long line) {
         this.line = line;
     }
@@ -133,7 +137,7 @@ public final class Cells {
     }
 
     /** Counts the unseen characters that come with pasted text and joined files, and the end mark of DOS. */
-    static boolean isSpace(char c) {
+    public static boolean isSpace(char c) {
         return c <= ' '
                 ? Character.isWhitespace(c) || c == 0x1A
                 : c >= 0xA0 && (Character.isSpaceChar(c) || c == 0xFEFF || c == 0x200B || c == 0x200E || c == 0x200F);

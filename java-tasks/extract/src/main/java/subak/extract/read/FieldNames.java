@@ -6,6 +6,7 @@ import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -53,6 +54,17 @@ public final class FieldNames {
         return -1;
     }
 
+    /** Whether a column may be read from a path that goes on from this one. */
+    boolean reachesBelow(int column, String plainPath) {
+        return columns.get(column).from().stream()
+                .map(FieldNames::plain)
+                .anyMatch(alias -> alias.startsWith(plainPath + ".") || (alias.contains("*") && alias.contains(".")));
+    }
+
+    boolean hasWildcard(int column) {
+        return columns.get(column).from().stream().anyMatch(alias -> alias.contains("*"));
+    }
+
     /** How many of the columns these fields could fill. */
     int matches(List<String> fields) {
         List<String> plain = fields.stream()
@@ -65,7 +77,7 @@ public final class FieldNames {
     }
 
     /** The position of each column's field, or -1. It refuses fields that lack a required one, or have it twice. */
-    int[] positions(List<String> fields, long line) {
+    public int[] positions(List<String> fields, long line) {
         List<String> plain = fields.stream().map(FieldNames::plain).toList();
         int[] positions = new int[columns.size()];
         Arrays.setAll(positions, column -> position(column, fields, plain, line));
@@ -73,7 +85,7 @@ public final class FieldNames {
         return positions;
     }
 
-    void require(java.util.function.IntPredicate present, List<String> fields, long line) {
+    void require(IntPredicate present, List<String> fields, long line) {
         List<String> missing = IntStream.range(0, columns.size())
                 .filter(column -> !present.test(column) && !columns.get(column).optional())
                 .mapToObj(column ->
@@ -131,7 +143,7 @@ public final class FieldNames {
         return -1;
     }
 
-    Unreadable ambiguous(int column, List<String> fields, long line) {
+    private Unreadable ambiguous(int column, List<String> fields, long line) {
         return new Unreadable(
                 line,
                 "the column " + columns.get(column).name() + " could be read from any of the fields " + shown(fields)

@@ -16,7 +16,6 @@ import java.util.zip.GZIPInputStream;
 import subak.core.Io;
 import subak.core.project.Column;
 import subak.core.project.Format;
-import subak.core.task.Context;
 
 /**
  * A local file, and how to read it.
@@ -54,18 +53,35 @@ public record InputFile(String name, Path local, Format format, ZoneId zone) {
     }
 
     /** Opens it to read these columns. With none, it finds its header by its shape alone. */
-    public Input open(Context context, List<Column> columns) {
+    public Input open(Workspace workspace, List<Column> columns) {
         FieldNames wanted = new FieldNames(columns);
         return switch (type()) {
-            default -> CsvInput.open(this, wanted);
+            case CSV -> CsvInput.open(this, wanted);
+            case JSON, JSONL -> JsonInput.open(this, wanted);
+            case PARQUET -> new ParquetInput(this, wanted, workspace);
+            case XLSX -> XlsxInput.open(this, wanted, workspace);
         };
     }
 
-    boolean isPacked() {
+    /** For formats that are not read from start to end. */
+    Path unpacked(Workspace workspace) {
+        if (!isPacked()) {
+            return local;
+        }
+        Path plain = workspace.temporaryFile().apply("unpacked");
+        Io.run(() -> {
+            try (InputStream in = stream()) {
+                Files.copy(in, plain);
+            }
+        });
+        return plain;
+    }
+
+    private boolean isPacked() {
         return startsWith(GZIP) || startsWith(ZSTD);
     }
 
-    boolean startsWith(byte[] magic) {
+    private boolean startsWith(byte[] magic) {
         return Arrays.equals(Io.read(local, 0, magic.length), magic);
     }
 

@@ -47,6 +47,9 @@ final class NumberReader implements ValueReader {
     static String spelled(String number) {
         try {
             BigDecimal value = new BigDecimal(number);
+            if (value.scale() == 0) {
+                return number;
+            }
             BigDecimal shortest = value.stripTrailingZeros();
             return Math.abs(value.scale()) > 400 ? number : (shortest.scale() <= 0 ? shortest : value).toPlainString();
         } catch (NumberFormatException notFinite) {

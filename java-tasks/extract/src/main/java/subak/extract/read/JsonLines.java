@@ -1,0 +1,86 @@
+package subak.extract.read;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
+
+/** One object a line. A line that is none is a faulty row, and the rest go on. */
+final class JsonLines extends JsonInput {
+    private final Blocks blocks;
+
+    JsonLines(InputFile file, FieldNames wanted) {
+        super(wanted);
+        blocks = new Blocks(file, "");
+    }
+
+    @Override
+    public @Nullable Part nextPart() {
+        Blocks.Block block = blocks.next();
+        return block == null ? null : new Lines(block);
+    }
+
+    @Override
+    public void close() {
+        blocks.close();
+    }
+
+    private final class Lines implements Part {
+        private final JsonRecords records = newRecords();
+        private final char[] text;
+        private final int length;
+        private long line;
+        private int at;
+
+        Lines(Blocks.Block block) {
+            text = block.text();
+            length = block.length();
+            line = block.firstLine() - 1;
+        }
+
+        @Override
+        public boolean next(Cells cells) {
+            while (at < length) {
+                int start = at;
+                int end = start;
+                while (end < length && text[end] != '\n' && text[end] != '\r') {
+                    end++;
+                }
+                at = end + (end + 1 < length && text[end] == '\r' && text[end + 1] == '\n' ? 2 : 1);
+                line++;
+                while (start < end && Cells.isSpace(text[start])) {
+                    start++;
+                }
+                while (start < end && (Cells.isSpace(text[end - 1]) || text[end - 1] == ',')) {
+                    end--;
+                }
+                if (start < end && read(start, end, cells)) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        /** Says whether the line holds anything but a comment. */
+        private boolean read(int start, int end, Cells cells) {
+            try (JsonParser json = FACTORY.createParser(text, start, end - start)) {
+                if (json.nextToken() == null) {
+                    return false;
+                }
+                String fault = records.read(json, cells, line);
+                if (fault != null || json.nextToken() != null) {
+                    setFault(cells, line, new String(text, start, end - start));
+                }
+            } catch (StreamConstraintsException e) {
+                throw refusal(e, line);
+            } catch (JsonProcessingException | NumberFormatException e) {
+                setFault(cells, line, new String(text, start, end - start));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            return true;
+        }
+    }
+}

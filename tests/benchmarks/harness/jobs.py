@@ -164,7 +164,7 @@ def _load(name: str, workload: Workload, *targets: Target) -> Job:
     shape = workload.shape
     days = shape.last_days(shape.days)
     compared = tuple(map(partition, sorted({days[0], days[len(days) // 2], *days[-3:]})))
-    title = f"first load of {shape.days * shape.daily:,} rows of {shape.format}"
+    title = f"first load of {shape.days * shape.daily:,} {shape.format} rows of {shape.name}"
     return Job(name, title, _steps(targets, workload.load), targets, compared, shape.source.key)
 
 

@@ -15,6 +15,7 @@ import subak.cli.read.HistoryCommand;
 import subak.cli.read.QueryCommand;
 import subak.cli.read.ShowCommand;
 import subak.cli.rejects.RejectsCommand;
+import subak.cli.report.ReportCommand;
 import subak.cli.retract.RetractCommand;
 import subak.compute.ComputeFeaturesCommand;
 import subak.core.task.BaseCommand;
@@ -47,6 +48,7 @@ public final class Main {
             PlanCommand::new,
             StatusCommand::new,
             RunsCommand::new,
+            ReportCommand::new,
             ShowCommand::new,
             QueryCommand::new,
             FilesCommand::new,

@@ -49,7 +49,7 @@ class ReadingTest {
             strings = {
                 "plan",
                 "status",
-                "runs",
+                "runs", "report --out page.html",
                 "show ponds",
                 "diff ponds",
                 "files feeds",

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import subak.cli.table.Values;
 import subak.core.Exit;
+import subak.core.Words;
 import subak.core.lake.Manifest;
 import subak.core.lake.RunLog;
 import subak.core.project.FeatureSet;
@@ -49,6 +50,10 @@ public record Health(
 
     public Level level() {
         return problems.isEmpty() ? Level.OK : problems.get(0).level();
+    }
+
+    public String verdict() {
+        return problems.isEmpty() ? "all is well" : Words.count(problems.size(), "problem");
     }
 
     /** The runs that failed and were the last of their task on their dataset. */

@@ -10,7 +10,6 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import subak.core.Failure;
 import subak.core.Words;
-import subak.core.lake.Batch;
 import subak.core.lake.DataFile;
 import subak.core.lake.Manifest;
 import subak.core.lake.MergedSource;
@@ -74,8 +73,9 @@ public record SourceHealth(
                 deliveries,
                 inInbox(context, source, manifest, problems),
                 unmerged,
-                manifest.rows(Table.BATCHES, name).values().stream()
-                        .mapToLong(Batch::rejected)
+                manifest.rows(Table.BATCHES, name).entrySet().stream()
+                        .filter(batch -> !retracted.contains(batch.getKey()))
+                        .mapToLong(batch -> batch.getValue().rejected())
                         .sum());
     }
 

@@ -38,9 +38,7 @@ public final class StatusCommand extends ProjectCommand {
         report.add("problems", health.problems());
 
         report.say(context.project().name() + ": "
-                + (health.problems().isEmpty()
-                        ? "all is well"
-                        : Words.count(health.problems().size(), "problem"))
+                + health.verdict()
                 + ", at manifest " + health.manifest().number());
         health.sources()
                 .forEach(source -> report.say(line(source, context.project().zone())));

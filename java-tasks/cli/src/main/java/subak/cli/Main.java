@@ -17,6 +17,7 @@ import subak.cli.read.ShowCommand;
 import subak.cli.rejects.RejectsCommand;
 import subak.cli.report.ReportCommand;
 import subak.cli.retract.RetractCommand;
+import subak.cli.training.TrainingSetCommand;
 import subak.compute.ComputeFeaturesCommand;
 import subak.core.task.BaseCommand;
 import subak.core.task.Commands;
@@ -58,6 +59,7 @@ public final class Main {
             // Gates and training sets.
             RetractCommand::new,
             WaiveCommand::new,
+            TrainingSetCommand::new,
             PinCommand::new);
 
     private Main() {}

@@ -84,7 +84,8 @@ class AnyFileTest {
     }
 
     private List<String> rows(InputFile file) {
-        String table = AnyFile.load(context, file, Map.of("label_time", DataType.TIMESTAMP))
+        String table = AnyFile.load(
+                        context, file, List.of(AnyFile.column("label_time", "label_time", DataType.TIMESTAMP)))
                 .sql();
         return Duck.of(context).list("SELECT t::VARCHAR FROM " + table + " t ORDER BY _line", row -> row.getString(1));
     }

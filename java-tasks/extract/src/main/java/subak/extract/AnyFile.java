@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import subak.core.Failure;
 import subak.core.lake.Batch;
 import subak.core.lake.Manifest;
@@ -109,35 +110,26 @@ public final class AnyFile {
     public record Loaded(String sql, List<String> columns, Map<String, String> typed, long rows) {}
 
     /**
-     * Reads a whole file, and refuses it if any row does not parse. Fields that are not among {@code types} stay text, or
+     * Reads a whole file, and refuses it if any row does not parse. Fields that are not {@code asked} for stay text, or
      * keep the type that Parquet gives them.
      *
-     * @param types by field name, which matches as a source's {@code from} does
+     * @param asked the columns to type; their fields match as a source's do
      */
-    public static Loaded load(Context context, InputFile file, Map<String, DataType> types) {
+    public static Loaded load(Context context, InputFile file, List<Column> asked) {
         Workspace workspace = Workspace.of(context);
-        List<Column> asked = types.entrySet().stream()
-                .map(type -> column(type.getKey(), type.getKey(), type.getValue()))
-                .toList();
         List<String> fields = Unreadable.naming(file.name(), () -> fields(workspace, file, asked, Long.MAX_VALUE));
         int[] positions = Unreadable.naming(file.name(), () -> new FieldNames(asked).positions(fields, 0));
         Map<String, String> typed = new LinkedHashMap<>();
-        Map<String, DataType> typeOfField = new HashMap<>();
+        Map<String, Column> askedByField = new HashMap<>();
         for (int index = 0; index < positions.length; index++) {
             typed.put(asked.get(index).name(), fields.get(positions[index]));
-            typeOfField.put(fields.get(positions[index]), asked.get(index).type());
+            askedByField.put(fields.get(positions[index]), asked.get(index));
         }
         boolean parquet = file.type() == Format.Type.PARQUET;
         Map<String, Column> read = new LinkedHashMap<>();
         fields.stream()
-                .filter(field -> !parquet || typeOfField.containsKey(field))
-                // Names that start with an underscore are Subak's own while the file is judged.
-                .forEach(field -> read.put(
-                        field,
-                        column(
-                                field.replaceFirst("^_", " _"),
-                                field,
-                                typeOfField.getOrDefault(field, DataType.STRING))));
+                .filter(field -> !parquet || askedByField.containsKey(field))
+                .forEach(field -> read.put(field, exactly(field, askedByField.get(field))));
         Rules rules = new Rules(new Schema(List.copyOf(read.values()), List.of()), List.of(), null, null, null);
         Judgement judgement =
                 new Judge(context, rules, Manifest.EMPTY, context::temporaryFile).judge(file, Tail.NONE, context.now());
@@ -167,6 +159,19 @@ public final class AnyFile {
                 fields,
                 typed,
                 judgement.tally().read());
+    }
+
+    /** Names that start with an underscore are Subak's own while the file is judged. */
+    private static Column exactly(String field, @Nullable Column asked) {
+        return new Column(
+                field.replaceFirst("^_", " _"),
+                asked == null ? DataType.STRING : asked.type(),
+                List.of(field),
+                asked == null ? List.of() : asked.formats(),
+                false,
+                null,
+                false,
+                new Place(0));
     }
 
     /** Where each row names its own fields, they are those of the first rows. */

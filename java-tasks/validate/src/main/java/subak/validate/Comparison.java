@@ -60,8 +60,7 @@ final class Comparison {
         List<Map.Entry<String, String>> is =
                 List.copyOf(after.definition().types().entrySet());
         List<String> entity = after.definition().entity();
-        if (!entity.equals(before.definition().entity())
-                || !was.subList(0, entity.size()).equals(is.subList(0, entity.size()))) {
+        if (!before.definition().entityColumns().equals(after.definition().entityColumns())) {
             return new Verdict.Change(version, false, before.rows() + after.rows(), List.of());
         }
         boolean sameColumns = was.equals(is);

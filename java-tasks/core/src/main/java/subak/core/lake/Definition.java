@@ -32,6 +32,10 @@ public record Definition(
         return types;
     }
 
+    public List<Output> entityColumns() {
+        return columns.subList(0, entity.size());
+    }
+
     /** The columns apart from the entity's. */
     public List<Output> features() {
         return columns.subList(entity.size(), columns.size());

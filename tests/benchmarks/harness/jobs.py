@@ -113,11 +113,16 @@ def _growth(data: Data, scale: float) -> Iterator[Job]:
         return replace(job, steps=job.steps | {"subak-small": smaller}, targets=(Target(("subak-small",), 1 / times),))
 
     short = Workload(data, orders, order_features(7, 30, 90, ALL), "all")
-    long = replace(short, shape=replace(orders, name="long-orders", days=orders.days * 10))
+    long = replace(
+        short,
+        shape=replace(orders, name="long-orders", described="orders with ten times the history", days=orders.days * 10),
+    )
     yield beside(_day("history", long, True), short.day("subak", True), 1.5)
 
     small = Workload(data, orders, ORDER_FEATURES, memory="4g")
-    large = replace(small, shape=replace(orders.scaled(10), name="tenfold-orders"))
+    large = replace(
+        small, shape=replace(orders.scaled(10), name="tenfold-orders", described="ten times the orders in 4 GiB")
+    )
     yield beside(_load("tenfold/load", large), small.load("subak"), 12)
     yield beside(_backfill("tenfold/backfill", large, 7), small.backfill("subak", 7), 12)
     yield beside(_day("tenfold/usual-day", large, True), small.day("subak", True), 12)
@@ -132,7 +137,7 @@ def _breadth(data: Data, scale: float) -> Iterator[Job]:
             job, title=f"`{agg}`, {job.title}", steps=job.steps | {"subak": replace(job.steps["subak"], state=None)}
         )
 
-    tenth = replace(orders.scaled(0.1), name="tenth-orders")
+    tenth = replace(orders.scaled(0.1), name="tenth-orders", described="a tenth of the orders")
     yield _backfill("many-features", Workload(data, tenth, many_features(300, (7, 30, 90)), "300"), 10, level)
     few = replace(orders.scaled(0.02), name="few-orders", days=40)
     wide = Workload(data, few, many_features(1000, (3, 7, 14, 30)), "1000", "4g")
@@ -150,7 +155,9 @@ def _formats(data: Data, scale: float) -> Iterator[Job]:
         small = replace(ORDERS, days=1, daily=1_000)
         large = replace(ORDERS.scaled(scale), days=10 if kind == "xlsx" else 100)
         for size, shape in (("small", small), ("large", large)):
-            workload = Workload(data, replace(shape, name=f"{size}-{kind}", format=kind, one_file=True))
+            workload = Workload(
+                data, replace(shape, name=f"{size}-{kind}", described="orders in one file", format=kind, one_file=True)
+            )
             # At 1,000 rows only start-up is timed, for which there is no target.
             by_hand = Target(("duckdb",), 0.8 if size == "large" else None)
             yield _load(f"format/{size}/{kind}", workload, *([by_hand] if kind in ("csv", "parquet") else []))
@@ -164,20 +171,20 @@ def _load(name: str, workload: Workload, *targets: Target) -> Job:
     shape = workload.shape
     days = shape.last_days(shape.days)
     compared = tuple(map(partition, sorted({days[0], days[len(days) // 2], *days[-3:]})))
-    title = f"first load of {shape.days * shape.daily:,} {shape.format} rows of {shape.name}"
+    title = f"first load of {shape.days * shape.daily:,} {shape.format} rows of {shape.title}"
     return Job(name, title, _steps(targets, workload.load), targets, compared, shape.source.key)
 
 
 def _backfill(name: str, workload: Workload, count: int, *targets: Target) -> Job:
     days = workload.shape.last_days(count)
     steps = _steps(targets, lambda who: workload.writer(count) if who == "writer" else workload.backfill(who, count))
-    title = f"backfill {count} snapshots of {workload.shape.name}, {len(workload.features)} features"
+    title = f"backfill {count} snapshots of {workload.shape.title}, {len(workload.features)} features"
     return Job(name, title, steps, targets, (snapshot(days[0]), snapshot(days[count // 2]), snapshot(days[-1])))
 
 
 def _day(name: str, workload: Workload, late: bool, *targets: Target) -> Job:
     days = workload.redone_days(late)
-    title = f"a day of {workload.shape.name}, {'2% late or corrected' if late else 'nothing late'}"
+    title = f"a day of {workload.shape.title}, {'2% late or corrected' if late else 'nothing late'}"
     compared = tuple(map(snapshot, sorted({days[0], days[-1]})))
     return Job(name, title, _steps(targets, lambda who: workload.day(who, late)), targets, compared)
 

@@ -32,9 +32,8 @@ class CommandLine:
     def launch(self, call: SubakCall, folder: Path) -> Sample:
         # The JVM then sizes itself, and Subak sizes DuckDB, as in a container of that size.
         options = f"{os.environ.get('SUBAK_JAVA_OPTS', '')} {f'-XX:MaxRAM={call.memory}' if call.memory else ''}"
-        commands = [(task,) for task in TASKS[:2]] if call.arguments == ("load",) else [call.arguments]
-        samples = [measure([*self.command, *each], folder, {"SUBAK_JAVA_OPTS": options}) for each in commands]
-        return Sample(sum(each.seconds for each in samples), max(each.peak_bytes or 0 for each in samples))
+        arguments = ("run",) if call.arguments == ("load",) else call.arguments
+        return measure([*self.command, *arguments], folder, {"SUBAK_JAVA_OPTS": options})
 
 
 @dataclass(frozen=True)

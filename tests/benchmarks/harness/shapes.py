@@ -25,6 +25,11 @@ class Shape:
     format: str = "csv"
     late: bool = True
     one_file: bool = False
+    described: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.described or self.name
 
     def scaled(self, scale: float) -> "Shape":
         entities = max(10, round(self.entities * scale))
@@ -57,12 +62,21 @@ def many_features(count: int, windows: tuple[int, ...]) -> tuple[Feature, ...]:
     return tuple(replace(it, name=f"{it.name}_from_{n}", where=f"total >= {n}") for n in floors for it in plain)
 
 
+_DESCRIBED = {
+    "integers": "orders with integer keys",
+    "uuids": "orders with UUID keys",
+    "skew": "orders, half from one customer",
+}
+
+
 def _orders(name: str, id_type: str, order: str, customer: str, days: int, daily: int, entities: int) -> Shape:
     columns = {"order_id": id_type, "customer_id": id_type, "order_ts": "timestamp", "total": "decimal(18,2)"}
     time = "day + to_seconds(slot * 86400 // daily)"
     total = "CAST((100 + bits(n + revision * 7919, 2) % 49900) * 0.01 AS DECIMAL(18, 2))"
     source = Source(columns, ("order_id",), "order_ts", "customer_id")
-    return Shape(name, source, (order, customer, time, total), days, daily, entities)
+    return Shape(
+        name, source, (order, customer, time, total), days, daily, entities, described=_DESCRIBED.get(name, "")
+    )
 
 
 def _customer(skew: float) -> str:

@@ -19,7 +19,7 @@ _PARAMETERS = {"percentile": {"p": 0.9}} | {f"{end}_k": {"k": 3} for end in ("fi
 
 @dataclass(frozen=True)
 class SubakCall:
-    """`load` stands for `extract` and `merge-partition`."""
+    """`load` stands for a run of a project with no feature sets: `extract` and `merge-partition`."""
 
     arguments: tuple[str, ...]
     memory: str | None = None

@@ -79,7 +79,7 @@ def _setting(results: Sequence[Result]) -> str:
     timings = [timing for result in results for timing in result.timings.values()]
     counts = "/".join(map(str, sorted({len(timing.samples) for timing in timings})))
     machines = "; ".join(sorted({result.machine for result in results}))
-    versions = "; ".join(sorted({timing.version for timing in timings}))
+    versions = ", ".join(sorted({part for timing in timings for part in timing.version.split(", ")}))
     return f"Medians of {counts} runs, with peak memory in brackets. {machines}. {versions}."
 
 

@@ -45,7 +45,7 @@ final class DayWriter {
     private final Changes changes;
     private final Duck duck;
     private final String columns;
-    private final String fileColumns;
+    private final List<String> fileColumns;
     private final String order;
 
     DayWriter(Step step, Changes changes) {
@@ -59,7 +59,7 @@ final class DayWriter {
         }
         columns = Sql.names(names);
         names.removeAll(source.partitionBy());
-        fileColumns = Sql.names(names);
+        fileColumns = names;
         order = step.eventOrder();
     }
 
@@ -142,7 +142,7 @@ final class DayWriter {
         Path file = step.context().scratchFile("parquet");
         return new Draft(
                 file,
-                duck.writeParquet("SELECT " + fileColumns + " FROM " + rows + " ORDER BY " + order, file),
+                duck.writeParquet("SELECT " + Sql.names(fileColumns) + " FROM " + rows + " ORDER BY " + order, file),
                 folder,
                 shard);
     }
@@ -193,15 +193,24 @@ final class DayWriter {
                 ChronoUnit.MICROS);
     }
 
-    /** Adds a draft to the lake, unless the day has that very file already. */
+    /** The same rows need not give the same bytes, even from one release of DuckDB. */
+private boolean hasSameRows(DataFile file, Draft draft) {
+String old = Sql.parquet(step.context().lake().local(file));
+String drafted = Sql.parquet(draft.file());
+String row = step.asOneValue(fileColumns);
+return duck.describe("FROM " + old).equals(duck.describe("FROM " + drafted))
+&& duck.number("SELECT count(*) FROM (SELECT %s AS _old FROM %s) POSITIONAL JOIN (SELECT %s AS _new FROM %s) WHERE _old IS DISTINCT FROM _new".formatted(row, old, row, drafted)) == 0;
+}
+
+/** Adds a draft to the lake, unless the day has such a file already. */
     private DataFile keep(Draft draft, LocalDate day) {
         Partition old = step.standing().get(day);
-        long bytes = Io.get(() -> Files.size(draft.file()));
+        
         for (DataFile file : old == null ? List.<DataFile>of() : old.files()) {
-            if (file.bytes() == bytes
+            if (file.rows() == draft.rows()
                     && file.path().startsWith(draft.folder() + "/")
                     && Objects.equals(file.shard(), draft.shard())
-                    && file.sha256().equals(Digest.ofFile(draft.file()))) {
+                    && (file.sha256().equals(Digest.ofFile(draft.file())) || (step.rebuilds() && hasSameRows(file, draft)))) {
                 Io.discard(draft.file());
                 return file;
             }

@@ -74,7 +74,7 @@ final class KeyedMerge {
         String moves = step.table("moves", """
                 SELECT %s, _winner.* EXCLUDE (%s), _was FROM (FROM %s WHERE _wins) _winner
                 FULL JOIN (SELECT %s, _day AS _was, %s AS _old FROM %s WHERE _stands) _held USING (%s)
-                WHERE _values IS DISTINCT FROM _old""".formatted(key, key, judged, key, values(), contenders, key));
+                WHERE _values IS DISTINCT FROM _old""".formatted(key, key, judged, key, step.asOneValue(source.schema().names()), contenders, key));
         String winners = "SELECT " + columns + " FROM " + moves + " WHERE NOT _removes";
         // Subtracting the contested rows from all rows spares reading the keys again.
         List<Changes.Share> gains = new ArrayList<>(Changes.Share.less(
@@ -146,26 +146,14 @@ final class KeyedMerge {
                 FROM (
                     SELECT *, lag(_values) OVER _arrival AS _previous, _leads AND lead(_line) OVER _arrival IS NULL AS _wins
                     FROM (SELECT *, CASE WHEN NOT _removes THEN %s END AS _values, %s AS _leads FROM %s WHERE %s)
-                    WINDOW _arrival AS (PARTITION BY %s, _leads ORDER BY _delivery, _line))""".formatted(values(), leads, contenders, competes(replays), key);
+                    WINDOW _arrival AS (PARTITION BY %s, _leads ORDER BY _delivery, _line))""".formatted(step.asOneValue(source.schema().names()), leads, contenders, competes(replays), key);
     }
 
     private static String competes(boolean replays) {
         return replays ? "NOT _stands" : "true";
     }
 
-    /** A row as one value. SQL takes the two zeros of a double for equal, but a reader can tell them apart. */
-    private String values() {
-        List<String> parts = new ArrayList<>();
-        for (Field field : source.schema().fields()) {
-            parts.add(Sql.name(field.name()));
-            if (field.type().equals(DataType.DOUBLE)) {
-                parts.add("signbit(" + Sql.name(field.name()) + ")");
-            }
-        }
-        return IntStream.range(0, parts.size())
-                .mapToObj(part -> "_" + part + " := " + parts.get(part))
-                .collect(joining(", ", "struct_pack(", ")"));
-    }
+    
 
     private void refuseReusedKeys(String contenders, boolean replays) {
         if (source.sequenceBy() != null || source.key().contains(source.time())) {

@@ -1,6 +1,8 @@
 package subak.merge;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import  subak.core.project.DataType;
+import  static java.util.Objects.requireNonNull;
 
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -223,7 +225,14 @@ final class Step implements AutoCloseable {
         return Sql.names(source.schema().names());
     }
 
-    /** Keeps a query's rows until the merge ends, and gives the table's name. */
+    /** Some columns as one value. SQL takes the two zeros of a double for equal, but a reader can tell them apart. */
+String asOneValue(List<String> names) {
+List<String> parts = new ArrayList<>(names.stream().map(Sql::name).toList());
+source.schema().fields().stream().filter(field -> field.type().equals(DataType.DOUBLE)).forEach(field -> parts.add("signbit(" + Sql.name(field.name()) + ")"));
+return IntStream.range(0, parts.size()).mapToObj(part -> "_" + part + " := " + parts.get(part)).collect(joining(", ", "struct_pack(", ")"));
+}
+
+/** Keeps a query's rows until the merge ends, and gives the table's name. */
     String table(String stem, String query) {
         String name = duck().newName(stem);
         duck().execute("CREATE TABLE " + name + " AS " + query);

@@ -1,6 +1,7 @@
 package subak.extract;
 
-import java.util.List;
+import subak.extract.pull.Pulls;
+import  java.util.List;
 import java.util.OptionalLong;
 import subak.core.Failure;
 import subak.core.lake.Manifest;
@@ -33,7 +34,7 @@ public final class Extract {
             Lookups.neededBy(context.project(), source).forEach(lookup -> Lookups.take(context, lookup));
             for (int race = 0; race < MOST_RACES; race++) {
                 Manifest manifest = context.lake().lastSeen();
-                OptionalLong rows = new Intake(context, source, manifest, pull(context, source, manifest, dates)).run();
+                OptionalLong rows = new Intake(context, source, manifest, Pulls.of(context, source, manifest, dates)).run();
                 if (rows.isPresent()) {
                     return rows.getAsLong();
                 }
@@ -60,12 +61,5 @@ public final class Extract {
                         .toList());
     }
 
-    /** What a database or an API has for the source, after the deliveries of this manifest. */
-    @SuppressWarnings("UnusedVariable")
-    private static List<Pull> pull(Context context, Source source, Manifest manifest, Dates dates) {
-        if (source.origin() instanceof Origin.Globs) {
-            return List.of();
-        }
-        throw Failure.usage(source.name() + " pulls from a database or an API, which this build cannot do");
-    }
+    
 }

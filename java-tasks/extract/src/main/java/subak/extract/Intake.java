@@ -1,6 +1,7 @@
 package subak.extract;
 
-import static java.util.Objects.requireNonNull;
+import subak.extract.pull.Pull;
+import  static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

@@ -1,6 +1,7 @@
 package subak.extract;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import subak.extract.pull.Pull;
+import  static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
 import java.time.ZoneId;

@@ -1,7 +1,8 @@
-package subak.extract;
+package subak.extract.pull;
 
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+
 
 /**
  * What one pull from a database or an API brought. It becomes a delivery, unless the last one with this label had the
@@ -13,5 +14,5 @@ import org.jspecify.annotations.Nullable;
  */
 public record Pull(String label, Path file, @Nullable String cursor) {
     /** What the raw copy of a pull ends in. */
-    static final String EXTENSION = "pull.jsonl";
+    public static final String EXTENSION = "pull.jsonl";
 }

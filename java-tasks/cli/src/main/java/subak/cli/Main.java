@@ -6,6 +6,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import subak.cli.gate.PinCommand;
 import subak.cli.gate.WaiveCommand;
+import subak.cli.init.InitCommand;
 import subak.cli.monitor.RunsCommand;
 import subak.cli.monitor.StatusCommand;
 import subak.cli.plan.PlanCommand;
@@ -57,6 +58,7 @@ public final class Main {
             DiffCommand::new,
             RejectsCommand::new,
             // Gates and training sets.
+            InitCommand::new,
             RetractCommand::new,
             WaiveCommand::new,
             TrainingSetCommand::new,

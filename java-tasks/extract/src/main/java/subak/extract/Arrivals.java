@@ -1,7 +1,6 @@
 package subak.extract;
 
-import subak.extract.pull.Pull;
-import  static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
 import java.time.Instant;
@@ -38,6 +37,7 @@ import subak.extract.inbox.Checksums;
 import subak.extract.inbox.Inbox;
 import subak.extract.inbox.Lineage;
 import subak.extract.judge.Rules;
+import subak.extract.pull.Pull;
 import subak.extract.read.Input;
 import subak.extract.read.InputFile;
 import subak.extract.read.Unreadable;

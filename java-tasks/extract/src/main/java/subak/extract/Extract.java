@@ -1,17 +1,16 @@
 package subak.extract;
 
-import subak.extract.pull.Pulls;
-import  java.util.List;
+import java.util.List;
 import java.util.OptionalLong;
 import subak.core.Failure;
 import subak.core.lake.Manifest;
 import subak.core.plan.Dates;
 import subak.core.project.Lookup;
-import subak.core.project.Origin;
 import subak.core.project.Source;
 import subak.core.task.Context;
 import subak.extract.inbox.Checksums;
 import subak.extract.inbox.Inbox;
+import subak.extract.pull.Pulls;
 
 /** Takes new deliveries into the lake as typed batches. */
 public final class Extract {
@@ -34,7 +33,8 @@ public final class Extract {
             Lookups.neededBy(context.project(), source).forEach(lookup -> Lookups.take(context, lookup));
             for (int race = 0; race < MOST_RACES; race++) {
                 Manifest manifest = context.lake().lastSeen();
-                OptionalLong rows = new Intake(context, source, manifest, Pulls.of(context, source, manifest, dates)).run();
+                OptionalLong rows =
+                        new Intake(context, source, manifest, Pulls.of(context, source, manifest, dates)).run();
                 if (rows.isPresent()) {
                     return rows.getAsLong();
                 }
@@ -60,6 +60,4 @@ public final class Extract {
                         .map(Lookup::name)
                         .toList());
     }
-
-    
 }

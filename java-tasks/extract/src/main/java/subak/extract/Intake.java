@@ -1,7 +1,6 @@
 package subak.extract;
 
-import subak.extract.pull.Pull;
-import  static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -27,6 +26,7 @@ import subak.core.task.Progress;
 import subak.extract.judge.Judge;
 import subak.extract.judge.Judgement;
 import subak.extract.judge.Rules;
+import subak.extract.pull.Pull;
 import subak.extract.read.FieldNames;
 
 /** One try at bringing a source's batches up to date: the new deliveries and the replayed ones, all or none. */

@@ -1,7 +1,6 @@
 package subak.extract;
 
-import subak.extract.pull.Pull;
-import  static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -18,6 +17,7 @@ import subak.core.project.Origin;
 import subak.core.project.Source;
 import subak.core.task.Context;
 import subak.extract.inbox.Glob;
+import subak.extract.pull.Pull;
 import subak.extract.read.InputFile;
 
 /** Which format and zone each of a source's deliveries is read in. */

@@ -3,7 +3,6 @@ package subak.merge;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -194,23 +193,27 @@ final class DayWriter {
     }
 
     /** The same rows need not give the same bytes, even from one release of DuckDB. */
-private boolean hasSameRows(DataFile file, Draft draft) {
-String old = Sql.parquet(step.context().lake().local(file));
-String drafted = Sql.parquet(draft.file());
-String row = step.asOneValue(fileColumns);
-return duck.describe("FROM " + old).equals(duck.describe("FROM " + drafted))
-&& duck.number("SELECT count(*) FROM (SELECT %s AS _old FROM %s) POSITIONAL JOIN (SELECT %s AS _new FROM %s) WHERE _old IS DISTINCT FROM _new".formatted(row, old, row, drafted)) == 0;
-}
+    private boolean hasSameRows(DataFile file, Draft draft) {
+        String old = Sql.parquet(step.context().lake().local(file));
+        String drafted = Sql.parquet(draft.file());
+        String row = step.asOneValue(fileColumns);
+        return duck.describe("FROM " + old).equals(duck.describe("FROM " + drafted))
+                && duck.number(
+                                "SELECT count(*) FROM (SELECT %s AS _old FROM %s) POSITIONAL JOIN (SELECT %s AS _new FROM %s) WHERE _old IS DISTINCT FROM _new"
+                                        .formatted(row, old, row, drafted))
+                        == 0;
+    }
 
-/** Adds a draft to the lake, unless the day has such a file already. */
+    /** Adds a draft to the lake, unless the day has such a file already. */
     private DataFile keep(Draft draft, LocalDate day) {
         Partition old = step.standing().get(day);
-        
+
         for (DataFile file : old == null ? List.<DataFile>of() : old.files()) {
             if (file.rows() == draft.rows()
                     && file.path().startsWith(draft.folder() + "/")
                     && Objects.equals(file.shard(), draft.shard())
-                    && (file.sha256().equals(Digest.ofFile(draft.file())) || (step.rebuilds() && hasSameRows(file, draft)))) {
+                    && (file.sha256().equals(Digest.ofFile(draft.file()))
+                            || (step.rebuilds() && hasSameRows(file, draft)))) {
                 Io.discard(draft.file());
                 return file;
             }

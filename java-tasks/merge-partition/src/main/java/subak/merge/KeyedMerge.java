@@ -1,7 +1,6 @@
 package subak.merge;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -10,10 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import subak.core.Words;
-import subak.core.project.DataType;
-import subak.core.project.Field;
 import subak.core.project.Source;
 import subak.engine.Sql;
 import subak.merge.keys.KeyIndex;
@@ -74,7 +70,8 @@ final class KeyedMerge {
         String moves = step.table("moves", """
                 SELECT %s, _winner.* EXCLUDE (%s), _was FROM (FROM %s WHERE _wins) _winner
                 FULL JOIN (SELECT %s, _day AS _was, %s AS _old FROM %s WHERE _stands) _held USING (%s)
-                WHERE _values IS DISTINCT FROM _old""".formatted(key, key, judged, key, step.asOneValue(source.schema().names()), contenders, key));
+                WHERE _values IS DISTINCT FROM _old""".formatted(
+                        key, key, judged, key, step.asOneValue(source.schema().names()), contenders, key));
         String winners = "SELECT " + columns + " FROM " + moves + " WHERE NOT _removes";
         // Subtracting the contested rows from all rows spares reading the keys again.
         List<Changes.Share> gains = new ArrayList<>(Changes.Share.less(
@@ -152,8 +149,6 @@ final class KeyedMerge {
     private static String competes(boolean replays) {
         return replays ? "NOT _stands" : "true";
     }
-
-    
 
     private void refuseReusedKeys(String contenders, boolean replays) {
         if (source.sequenceBy() != null || source.key().contains(source.time())) {

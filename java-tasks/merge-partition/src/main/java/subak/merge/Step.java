@@ -1,8 +1,7 @@
 package subak.merge;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
-import  subak.core.project.DataType;
-import  static java.util.Objects.requireNonNull;
 
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -24,6 +23,7 @@ import subak.core.lake.Manifest;
 import subak.core.lake.MergedSource;
 import subak.core.lake.Partition;
 import subak.core.lake.Table;
+import subak.core.project.DataType;
 import subak.core.project.Origin;
 import subak.core.project.Source;
 import subak.core.task.Context;
@@ -226,13 +226,17 @@ final class Step implements AutoCloseable {
     }
 
     /** Some columns as one value. SQL takes the two zeros of a double for equal, but a reader can tell them apart. */
-String asOneValue(List<String> names) {
-List<String> parts = new ArrayList<>(names.stream().map(Sql::name).toList());
-source.schema().fields().stream().filter(field -> field.type().equals(DataType.DOUBLE)).forEach(field -> parts.add("signbit(" + Sql.name(field.name()) + ")"));
-return IntStream.range(0, parts.size()).mapToObj(part -> "_" + part + " := " + parts.get(part)).collect(joining(", ", "struct_pack(", ")"));
-}
+    String asOneValue(List<String> names) {
+        List<String> parts = new ArrayList<>(names.stream().map(Sql::name).toList());
+        source.schema().fields().stream()
+                .filter(field -> field.type().equals(DataType.DOUBLE))
+                .forEach(field -> parts.add("signbit(" + Sql.name(field.name()) + ")"));
+        return IntStream.range(0, parts.size())
+                .mapToObj(part -> "_" + part + " := " + parts.get(part))
+                .collect(joining(", ", "struct_pack(", ")"));
+    }
 
-/** Keeps a query's rows until the merge ends, and gives the table's name. */
+    /** Keeps a query's rows until the merge ends, and gives the table's name. */
     String table(String stem, String query) {
         String name = duck().newName(stem);
         duck().execute("CREATE TABLE " + name + " AS " + query);

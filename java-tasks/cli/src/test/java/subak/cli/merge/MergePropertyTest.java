@@ -1,12 +1,12 @@
 package subak.cli.merge;
 
-import java.util.Map;
-import  static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -40,46 +40,48 @@ class MergePropertyTest {
         RandomFeed feed = new RandomFeed(project, seed);
         Random random = feed.random();
         Map<LocalDate, Partition> before = Map.of();
-List<String> rowsBefore = List.of();
-for (int round = 1; round <= ROUNDS; round++) {
+        List<String> rowsBefore = List.of();
+        for (int round = 1; round <= ROUNDS; round++) {
             feed.deliver();
             project.succeed("extract");
             if (round < ROUNDS && random.nextInt(4) == 0) {
                 continue;
             }
             harmIndex(project, random);
-            
+
             project.succeed(
                     random.nextInt(3) == 0
                             ? feed.retraction()
                             : new String[] {"merge-partition", "--threads", String.valueOf(1 + random.nextInt(3))});
             Map<LocalDate, Partition> after = partitions(project);
-List<String> rows = events(project, "ORDER BY ALL");
-assertThat(rows).as("round %s", round).isEqualTo(project.sql(feed.oracle()));
-for (LocalDate day : before.keySet()) {
-if (feed.hasKey() && on(day, rows).equals(on(day, rowsBefore))) {
-assertThat(after.get(day)).as("an unchanged day").isEqualTo(before.get(day));
-}
-}
-before = after;
-rowsBefore = rows;
-}
+            List<String> rows = events(project, "ORDER BY ALL");
+            assertThat(rows).as("round %s", round).isEqualTo(project.sql(feed.oracle()));
+            for (LocalDate day : before.keySet()) {
+                if (feed.hasKey() && on(day, rows).equals(on(day, rowsBefore))) {
+                    assertThat(after.get(day)).as("an unchanged day").isEqualTo(before.get(day));
+                }
+            }
+            before = after;
+            rowsBefore = rows;
+        }
 
         TestProject anew = new TestProject(folder.resolve("new"));
         feed.writeProject(anew);
         copyDeliveries(project, anew);
         anew.succeed("merge-partition");
         assertThat(layout(project)).isEqualTo(layout(anew));
-assertThat(events(project, "")).isEqualTo(events(anew, ""));
+        assertThat(events(project, "")).isEqualTo(events(anew, ""));
     }
 
     private static List<String> events(TestProject project, String order) {
-return project.list(Layout.EVENTS).isEmpty() ? List.of() : project.sql("SELECT id, buyer, ts, rev, state, total, event_date FROM events.orders " + order);
-}
+        return project.list(Layout.EVENTS).isEmpty()
+                ? List.of()
+                : project.sql("SELECT id, buyer, ts, rev, state, total, event_date FROM events.orders " + order);
+    }
 
-private static List<String> on(LocalDate day, List<String> rows) {
-return rows.stream().filter(row -> row.endsWith(day.toString())).toList();
-}
+    private static List<String> on(LocalDate day, List<String> rows) {
+        return rows.stream().filter(row -> row.endsWith(day.toString())).toList();
+    }
 
     private static void harmIndex(TestProject project, Random random) {
         try (Store store = project.store()) {
@@ -125,7 +127,8 @@ return rows.stream().filter(row -> row.endsWith(day.toString())).toList();
 
     private static List<String> layout(TestProject project) {
         return partitions(project).values().stream()
-                .flatMap(day -> day.files().stream().map(file -> Layout.view(file) + " " + file.rows() + " " + day.newest()))
+                .flatMap(day ->
+                        day.files().stream().map(file -> Layout.view(file) + " " + file.rows() + " " + day.newest()))
                 .toList();
     }
 }

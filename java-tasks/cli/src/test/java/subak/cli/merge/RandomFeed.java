@@ -59,9 +59,11 @@ final class RandomFeed {
         return random;
     }
 
-    boolean hasKey() { return !key.isEmpty(); }
+    boolean hasKey() {
+        return !key.isEmpty();
+    }
 
-void writeProject(TestProject into) {
+    void writeProject(TestProject into) {
         into.write(
                 "subak.yml",
                 """

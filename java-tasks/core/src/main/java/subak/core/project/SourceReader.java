@@ -34,9 +34,9 @@ record SourceReader(ZoneId dayZone, CheckReader checkReader) {
         String cursor = origin instanceof Origin.Jdbc jdbc ? jdbc.cursor() : null;
         if (cursor != null) {
             new Section(source.require("jdbc"), Keys.JDBC).require("cursor").oneOf("column", names);
-requireCursor(source, schema.column(cursor));
-}
-return new Source(
+            requireCursor(source, schema.column(cursor));
+        }
+        return new Source(
                 setting.key(),
                 origin,
                 format,
@@ -61,19 +61,26 @@ return new Source(
     }
 
     private static void requireCursor(Section source, Column column) {
-Section jdbc = new Section(source.require("jdbc"), Keys.JDBC);
-if (column.sql() != null || !(column.type().isTime() || column.type().isNumber())) {
-throw jdbc.require("cursor").error("cursor needs a number, date or timestamp column that the query gives");
-}
-jdbc.find("reread").filter(reread -> reread.text().matches("\\d+") == column.type().isTime()).ifPresent(reread -> {
-throw reread.error("reread needs " + (column.type().isTime() ? "a duration such as 1h" : "a whole number") + ", because " + column.name() + " is " + column.type());
-});
-if (source.or("overlap", overlap -> overlap.choice(Source.Overlap.class), Source.Overlap.APPEND) != Source.Overlap.APPEND) {
-source.forbid("overlap", "cannot replace rows when there is a cursor, since a pull then brings only the rows that changed");
-}
-}
+        Section jdbc = new Section(source.require("jdbc"), Keys.JDBC);
+        if (column.sql() != null || !(column.type().isTime() || column.type().isNumber())) {
+            throw jdbc.require("cursor").error("cursor needs a number, date or timestamp column that the query gives");
+        }
+        jdbc.find("reread")
+                .filter(reread -> reread.text().matches("\\d+") == column.type().isTime())
+                .ifPresent(reread -> {
+                    throw reread.error(
+                            "reread needs " + (column.type().isTime() ? "a duration such as 1h" : "a whole number")
+                                    + ", because " + column.name() + " is " + column.type());
+                });
+        if (source.or("overlap", overlap -> overlap.choice(Source.Overlap.class), Source.Overlap.APPEND)
+                != Source.Overlap.APPEND) {
+            source.forbid(
+                    "overlap",
+                    "cannot replace rows when there is a cursor, since a pull then brings only the rows that changed");
+        }
+    }
 
-Lookup lookup(Setting setting) {
+    Lookup lookup(Setting setting) {
         Section lookup = new Section(setting, Keys.LOOKUP);
         Schema schema = schema(lookup);
         List<String> key = lookup.require("key").someOf("column", schema.names());

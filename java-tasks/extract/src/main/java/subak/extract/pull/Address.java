@@ -12,17 +12,17 @@ import org.jspecify.annotations.Nullable;
 import subak.core.Secrets;
 import subak.core.project.Template;
 
-
 /** A URL, apart from the user and password that may stand before its host. Its credentials are hidden from now on. */
 record Address(String url, @Nullable String user, @Nullable String password, List<String> secrets) {
     private static final Pattern SECRET_NAME = Pattern.compile("(?i)auth|key|token|secret|pass|pwd|sig|cookie");
-    private static final Pattern USER = Pattern.compile("^([\\w:+]+://)([^:/?@]*)(?::([^/?]*))?@");
+    private static final Pattern USER = Pattern.compile("^([\\w:+]+://)([^\\[:/?@]*)(?::([^/?]*|(?!\\d+[/?])[^@]*))?@");
     private static final Pattern PARAMETER = Pattern.compile("[?&;]([^=&;?]+)=([^&;#{]+)");
 
     static Address of(Template template, Map<String, String> variables) {
         String url = template.fillSecret(variables).strip();
         List<String> secrets = new ArrayList<>();
-        PARAMETER.matcher(url)
+        PARAMETER
+                .matcher(url)
                 .results()
                 .filter(parameter -> namesSecret(parameter.group(1)))
                 .forEach(parameter -> secrets.addAll(List.of(parameter.group(2), decoded(parameter.group(2)))));

@@ -7,16 +7,15 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import subak.core.project.Column;
-
-import java.time.temporal.ChronoField;
-import java.time.temporal.Temporal;
-import java.time.format.DateTimeFormatterBuilder;
 
 /** How far a query's rows have been pulled: the highest number, local time or instant seen in one column. */
 final class Cursor {
@@ -51,8 +50,6 @@ final class Cursor {
         this.now = now;
         highest = start == null ? null : parse(start).orElse(null);
     }
-
-    
 
     @Nullable
     String text() {

@@ -3,22 +3,21 @@ package subak.extract.pull;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.sql.DriverManager;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import subak.core.Exit;
-
-import java.util.logging.Level;
-import java.util.logging.Logger;
 
 /** What differs between the kinds of database. Each session only reads, streams its rows, and runs in UTC. */
 enum Database {
@@ -29,7 +28,15 @@ enum Database {
     MARIADB(
             "mariadb|mysql",
             "SET time_zone = '+00:00'; SET SESSION TRANSACTION READ ONLY",
-            Map.of("connectTimeout", "30000", "socketTimeout", "3600000", "allowLocalInfile", "false", "tinyInt1isBit", "false")),
+            Map.of(
+                    "connectTimeout",
+                    "30000",
+                    "socketTimeout",
+                    "3600000",
+                    "allowLocalInfile",
+                    "false",
+                    "tinyInt1isBit",
+                    "false")),
     SQLITE("sqlite", "", Map.of("open_mode", "1", "busy_timeout", "30000"));
 
     /** This driver writes URLs to stderr. The JDK forgets the level of a logger that nobody holds. */
@@ -37,6 +44,7 @@ enum Database {
 
     private final String scheme;
     private final String setUp;
+
     @SuppressWarnings("ImmutableEnumChecker")
     private final Map<String, String> settings;
 
@@ -48,7 +56,8 @@ enum Database {
 
     static Optional<Database> of(Address address) {
         return Stream.of(values())
-                .filter(kind -> Pattern.compile(kind.scheme).matcher(address.url()).lookingAt())
+                .filter(kind ->
+                        Pattern.compile(kind.scheme).matcher(address.url()).lookingAt())
                 .findFirst();
     }
 

@@ -14,7 +14,6 @@ import subak.core.lake.Manifest;
 import subak.core.lake.Table;
 import subak.core.project.Source;
 
-
 /** What a source's earlier pulls brought. */
 record Earlier(Lake lake, Source source, Manifest manifest) {
     /** The deliveries that are not retracted, the last first. */

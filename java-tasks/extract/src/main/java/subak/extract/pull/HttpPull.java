@@ -28,7 +28,6 @@ import subak.core.project.Source;
 import subak.core.task.Context;
 import subak.core.task.Progress;
 
-
 /** Follows an API's pages to the last, and writes their records into one file for each pull. */
 final class HttpPull {
     private static final int MOST_PAGES = 100_000;
@@ -80,7 +79,9 @@ final class HttpPull {
                     .max(Comparator.naturalOrder())
                     .or(() -> context.project().featureSetsOf(source).stream()
                             .filter(set -> set.start() != null)
-                            .map(set -> set.window().isAll() ? set.start() : set.window().firstDay(requireNonNull(set.start())))
+                            .map(set -> set.window().isAll()
+                                    ? set.start()
+                                    : set.window().firstDay(requireNonNull(set.start())))
                             .min(Comparator.naturalOrder()))
                     .filter(last::isAfter)
                     .orElse(last);
@@ -108,10 +109,17 @@ final class HttpPull {
                 }
                 long start = out.position();
                 page = requests.get(page, name, reply -> {
-                    // A try that broke off has left some of the page's records.
-                    out.truncate(start);
-                    return reply.empty() ? Optional.<URI>empty() : next(url, reply, new Page(http, name, requests.secrets()).copy(reply.body(), out), name);
-                }).orElse(null);
+                            // A try that broke off has left some of the page's records.
+                            out.truncate(start);
+                            return reply.empty()
+                                    ? Optional.<URI>empty()
+                                    : next(
+                                            url,
+                                            reply,
+                                            new Page(http, name, requests.secrets()).copy(reply.body(), out),
+                                            name);
+                        })
+                        .orElse(null);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -121,7 +129,9 @@ final class HttpPull {
 
     private Optional<URI> next(String url, Requests.Reply reply, Page.Hints hints, String name) {
         Optional<String> link = Optional.ofNullable(hints.next())
-                .map(next -> url.contains(TOKEN) ? url.replace(TOKEN, URLEncoder.encode(next, UTF_8).replace("+", "%20")) : next)
+                .map(next -> url.contains(TOKEN)
+                        ? url.replace(TOKEN, URLEncoder.encode(next, UTF_8).replace("+", "%20"))
+                        : next)
                 .or(() -> Links.next(reply.links()));
         if (link.isEmpty() && hints.more() != null) {
             throw Failure.refused(name + " has '" + hints.more() + "', so more pages follow, but nothing says where;"

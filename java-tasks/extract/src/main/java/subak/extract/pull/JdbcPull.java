@@ -3,6 +3,7 @@ package subak.extract.pull;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,9 +35,6 @@ import subak.core.project.Source;
 import subak.core.task.Context;
 import subak.extract.read.FieldNames;
 
-import java.util.function.BiPredicate;
-import java.io.BufferedWriter;
-
 /** Streams a query's rows, from the cursor on, into a file. */
 record JdbcPull(Context context, Source source, Origin.Jdbc jdbc, Earlier earlier) {
     private static final Logger LOG = LoggerFactory.getLogger(JdbcPull.class);
@@ -49,16 +48,20 @@ record JdbcPull(Context context, Source source, Origin.Jdbc jdbc, Earlier earlie
                         .place()
                         .error("url must start with jdbc:postgresql:, jdbc:mariadb:, jdbc:mysql: or jdbc:sqlite:"));
         String user = jdbc.user() == null ? address.user() : jdbc.user().fill(variables);
-        String password = jdbc.password() == null ? address.password() : jdbc.password().fillSecret(variables);
+        String password =
+                jdbc.password() == null ? address.password() : jdbc.password().fillSecret(variables);
         String query = jdbc.query().fill(variables).replaceFirst("[;\\s]+$", "");
         Place blamed = jdbc.url().place();
-        try (Connection connection = database.connect(address.url(), context.project().folder(), user, password)) {
+        try (Connection connection =
+                database.connect(address.url(), context.project().folder(), user, password)) {
             database.prepare(connection);
             blamed = jdbc.query().place();
             return jdbc.cursor() == null ? whole(connection, database, query) : since(connection, database, query);
         } catch (SQLException e) {
             String said = String.valueOf(e.getMessage()).strip().replaceAll("\\s+", " ");
-            String reason = user == null || user.isEmpty() ? said : said.replaceAll("(['\"])" + Pattern.quote(user) + "\\1", "***");
+            String reason = user == null || user.isEmpty()
+                    ? said
+                    : said.replaceAll("(['\"])" + Pattern.quote(user) + "\\1", "***");
             throw switch (database.blame(e)) {
                 case USAGE -> blamed.error("the database of " + source.name() + " says: " + reason);
                 case REFUSED -> Failure.refused("the query of " + source.name() + " failed: " + reason);
@@ -78,7 +81,10 @@ record JdbcPull(Context context, Source source, Origin.Jdbc jdbc, Earlier earlie
     private Pull since(Connection connection, Database database, String query) throws SQLException {
         Column column = source.schema().column(requireNonNull(jdbc.cursor()));
         String label = "jdbc/"
-                + Digest.of(new Expression(jdbc.query().text(), jdbc.query().place()).tokens(), column.from(), column.type().kind())
+                + Digest.of(
+                                new Expression(jdbc.query().text(), jdbc.query().place()).tokens(),
+                                column.from(),
+                                column.type().kind())
                         .substring(0, 8);
         Cursor cursor = new Cursor(
                 column,
@@ -86,8 +92,8 @@ record JdbcPull(Context context, Source source, Origin.Jdbc jdbc, Earlier earlie
                 source.zone(),
                 context.now(),
                 earlier.last(label).map(Delivery::cursor).orElse(null));
-        LineSet retracted = new LineSet(context.lake()
-                .local(earlier.retracted(label).map(Delivery::raw).toList()));
+        LineSet retracted = new LineSet(
+                context.lake().local(earlier.retracted(label).map(Delivery::raw).toList()));
         String all = "SELECT * FROM (" + query + "\n) pulled";
         Map.Entry<Integer, String> field = field(connection, all, column);
         Object bound = cursor.bound();
@@ -102,10 +108,14 @@ record JdbcPull(Context context, Source source, Origin.Jdbc jdbc, Earlier earlie
             return true;
         });
         if (cursor.ahead() > 0) {
-            LOG.warn("{} has {} in the future, which the cursor does not move to; is timezone right?",
-                    column.name(), Words.count(cursor.ahead(), "value"));
+            LOG.warn(
+                    "{} has {} in the future, which the cursor does not move to; is timezone right?",
+                    column.name(),
+                    Words.count(cursor.ahead(), "value"));
         } else if (cursor.text() == null && Io.get(() -> Files.size(file)) > 0) {
-            LOG.warn("{} holds no number, ISO time or epoch time to go on from, so each pull asks for all rows", column.name());
+            LOG.warn(
+                    "{} holds no number, ISO time or epoch time to go on from, so each pull asks for all rows",
+                    column.name());
         }
         return new Pull(label, file, cursor.text());
     }
@@ -120,13 +130,17 @@ record JdbcPull(Context context, Source source, Origin.Jdbc jdbc, Earlier earlie
             }
             FieldNames wanted = new FieldNames(List.of(column));
             List<String> others = wanted.undeclared(names);
-            List<String> fitting = names.stream().filter(name -> !others.contains(name)).toList();
+            List<String> fitting =
+                    names.stream().filter(name -> !others.contains(name)).toList();
             if (fitting.size() != 1) {
-                throw jdbc.query().place().error("the query must give exactly one field for the cursor " + column.name()
-                        + "; it gives " + FieldNames.shown(names));
+                throw jdbc.query()
+                        .place()
+                        .error("the query must give exactly one field for the cursor " + column.name() + "; it gives "
+                                + FieldNames.shown(names));
             }
             String quote = connection.getMetaData().getIdentifierQuoteString();
-            return Map.entry(names.indexOf(fitting.get(0)), quote + fitting.get(0).replace(quote, quote + quote) + quote);
+            return Map.entry(
+                    names.indexOf(fitting.get(0)), quote + fitting.get(0).replace(quote, quote + quote) + quote);
         }
     }
 

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 import subak.core.Io;
 import subak.core.Json;
 
-
 /** Spells the rows of a result as JSON objects. It takes the database's own text, so nothing is rounded or shifted. */
 final class JsonRows {
     private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?([eE][-+]?\\d+)?");
@@ -75,13 +74,12 @@ final class JsonRows {
     }
 
     private @Nullable String write(int column, Kind declared) throws SQLException, IOException {
-        Object value =
-                switch (declared) {
-                    case ANY -> rows.getObject(column);
-                    case BYTES -> rows.getBytes(column);
-                    case BOOLEAN -> rows.getBoolean(column);
-                    default -> rows.getString(column);
-                };
+        Object value = switch (declared) {
+            case ANY -> rows.getObject(column);
+            case BYTES -> rows.getBytes(column);
+            case BOOLEAN -> rows.getBoolean(column);
+            default -> rows.getString(column);
+        };
         if (value == null || (declared == Kind.BOOLEAN && rows.wasNull())) {
             json.writeNull();
             return null;
@@ -92,7 +90,8 @@ final class JsonRows {
         }
         if (declared == Kind.BOOLEAN
                 || declared == Kind.JSON
-                || ((declared == Kind.NUMBER || value instanceof Number) && NUMBER.matcher(text).matches())) {
+                || ((declared == Kind.NUMBER || value instanceof Number)
+                        && NUMBER.matcher(text).matches())) {
             // Valid JSON has line ends only between its tokens.
             json.writeRawValue(text.replace('\n', ' ').replace('\r', ' '));
         } else {
@@ -110,7 +109,15 @@ final class JsonRows {
             return Kind.UTC_TIME;
         }
         return switch (columns.getColumnType(column)) {
-            case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT, Types.REAL, Types.FLOAT, Types.DOUBLE, Types.NUMERIC, Types.DECIMAL -> Kind.NUMBER;
+            case Types.TINYINT,
+                    Types.SMALLINT,
+                    Types.INTEGER,
+                    Types.BIGINT,
+                    Types.REAL,
+                    Types.FLOAT,
+                    Types.DOUBLE,
+                    Types.NUMERIC,
+                    Types.DECIMAL -> Kind.NUMBER;
             case Types.BOOLEAN, Types.BIT -> columns.getPrecision(column) <= 1 ? Kind.BOOLEAN : Kind.TEXT;
             case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> Kind.BYTES;
             default -> Kind.TEXT;

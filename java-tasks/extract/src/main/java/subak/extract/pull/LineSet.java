@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 import subak.core.Digest;
 import subak.core.Io;
 
-
 /** The lines of some files, in eight bytes each. */
 final class LineSet {
     private final MessageDigest sha = Digest.sha256();

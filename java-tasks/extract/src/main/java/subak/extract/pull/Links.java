@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import subak.core.Failure;
 
-
 /** Where one reply leads. */
 final class Links {
     private static final Pattern LINK = Pattern.compile("<([^>]*+)>([^<]*+)");
@@ -56,7 +55,9 @@ final class Links {
     }
 
     private static boolean isWeb(URI address) {
-        return String.valueOf(address.getScheme()).matches("(?i)https?") && address.getRawAuthority() != null && address.getPort() <= 0xFFFF;
+        return String.valueOf(address.getScheme()).matches("(?i)https?")
+                && address.getRawAuthority() != null
+                && address.getPort() <= 0xFFFF;
     }
 
     private static String origin(URI address) {

@@ -6,11 +6,13 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import java.io.EOFException;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.FilterInputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.util.LinkedHashSet;
@@ -24,9 +26,6 @@ import subak.core.Words;
 import subak.core.project.Origin;
 import subak.extract.read.FieldNames;
 import subak.extract.read.Limits;
-
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.StreamWriteFeature;
 
 /** Streams one reply's records into JSON Lines, and notes what it says of the next page. */
 final class Page {
@@ -43,7 +42,8 @@ final class Page {
                     .maxStringLength(Limits.ROW_CHARACTERS)
                     .build())
             .build();
-    private static final Pattern MORE = Pattern.compile("(?i)(.*\\.)?(has_?(more|next(_?page)?)|@odata.nextLink|next(_?(page|url|link|cursor|token))*)");
+    private static final Pattern MORE = Pattern.compile(
+            "(?i)(.*\\.)?(has_?(more|next(_?page)?)|@odata.nextLink|next(_?(page|url|link|cursor|token))*)");
 
     /**
      * What a page says of the one after it.
@@ -54,20 +54,22 @@ final class Page {
     record Hints(@Nullable String next, @Nullable String more) {}
 
     /** Tells a reply that broke off from one that is no JSON, which the parser's errors do not. */
-private static final class Ending extends FilterInputStream {
-private boolean ended;
+    private static final class Ending extends FilterInputStream {
+        private boolean ended;
 
-Ending(InputStream in) { super(in); }
+        Ending(InputStream in) {
+            super(in);
+        }
 
-@Override
-public int read(byte[] buffer, int offset, int length) throws IOException {
-int count = in.read(buffer, offset, length);
-ended = count < 0;
-return count;
-}
-}
+        @Override
+        public int read(byte[] buffer, int offset, int length) throws IOException {
+            int count = in.read(buffer, offset, length);
+            ended = count < 0;
+            return count;
+        }
+    }
 
-private final Origin.Http http;
+    private final Origin.Http http;
     private final String name;
     private final List<String> secrets;
     private final Set<String> lists = new LinkedHashSet<>();
@@ -79,19 +81,22 @@ private final Origin.Http http;
     Page(Origin.Http http, String name, List<String> secrets) {
         this.http = http;
         this.name = name;
-        this.secrets = secrets.stream().filter(secret -> secret.length() >= SHORTEST_SECRET).toList();
+        this.secrets = secrets.stream()
+                .filter(secret -> secret.length() >= SHORTEST_SECRET)
+                .toList();
     }
 
     Hints copy(InputStream body, FileChannel file) throws IOException {
         boolean begun = false;
-Ending in = new Ending(body);
+        Ending in = new Ending(body);
         try (JsonParser json = FACTORY.createParser(in);
-                JsonGenerator out = FACTORY.createGenerator(Channels.newOutputStream(file)).setRootValueSeparator(null)) {
+                JsonGenerator out =
+                        FACTORY.createGenerator(Channels.newOutputStream(file)).setRootValueSeparator(null)) {
             if (json.nextToken() == null) {
                 throw new EOFException();
             }
             begun = true;
-walk(json, "", out);
+            walk(json, "", out);
             if (json.nextToken() != null) {
                 throw Failure.refused(name + " holds more than one JSON value; check url and headers");
             }
@@ -105,16 +110,18 @@ walk(json, "", out);
             throw Failure.refused(name + " is not JSON; check url and headers");
         }
         if (!hasRecords) {
-            throw Failure.refused(name + " has no list " + (http.records() == null ? "at its top" : "at " + http.records())
-                    + "; set records to the path of its list of records"
-                    + (lists.isEmpty() ? "" : ", one of " + FieldNames.shown(List.copyOf(lists))));
+            throw Failure.refused(
+                    name + " has no list " + (http.records() == null ? "at its top" : "at " + http.records())
+                            + "; set records to the path of its list of records"
+                            + (lists.isEmpty() ? "" : ", one of " + FieldNames.shown(List.copyOf(lists))));
         }
         return new Hints(next, hasNext ? null : more);
     }
 
     private void walk(JsonParser json, String path, JsonGenerator out) throws IOException {
         JsonToken token = json.currentToken();
-        if (path.equals(Objects.toString(http.records(), "")) && (token == JsonToken.START_ARRAY || token == JsonToken.VALUE_NULL)) {
+        if (path.equals(Objects.toString(http.records(), ""))
+                && (token == JsonToken.START_ARRAY || token == JsonToken.VALUE_NULL)) {
             hasRecords = true;
             while (token == JsonToken.START_ARRAY && json.nextToken() != JsonToken.END_ARRAY) {
                 record(json, out);

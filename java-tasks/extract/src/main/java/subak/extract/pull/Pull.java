@@ -3,7 +3,6 @@ package subak.extract.pull;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-
 /**
  * What one pull from a database or an API brought. It becomes a delivery, unless the last one with this label had the
  * same bytes.

@@ -7,7 +7,6 @@ import subak.core.project.Origin;
 import subak.core.project.Source;
 import subak.core.task.Context;
 
-
 /** Asks a source's database or API for what it has. Nothing here changes the lake, so a failure moves no cursor. */
 public final class Pulls {
     private Pulls() {}

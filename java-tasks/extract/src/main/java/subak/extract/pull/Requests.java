@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.failsafe.Failsafe;
+import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -29,8 +29,6 @@ import subak.core.Failure;
 import subak.core.Secrets;
 import subak.core.project.Origin;
 import subak.core.project.Place;
-
-import dev.failsafe.FailsafeException;
 
 /** Gets pages, and tries again after what may pass. A URL can hold a credential, so no message here shows one. */
 final class Requests {
@@ -117,7 +115,8 @@ final class Requests {
             int status = request.getResponseCode();
             if (status / 100 == 2) {
                 try (InputStream body = body(request)) {
-                    return reading.read(new Reply(address, status == HttpURLConnection.HTTP_NO_CONTENT, links(request), body));
+                    return reading.read(
+                            new Reply(address, status == HttpURLConnection.HTTP_NO_CONTENT, links(request), body));
                 }
             }
             String location = request.getHeaderField("Location");
@@ -136,7 +135,7 @@ final class Requests {
     }
 
     private static InputStream body(HttpURLConnection request) throws IOException {
-        
+
         return "gzip".equalsIgnoreCase(request.getContentEncoding())
                 ? new GZIPInputStream(request.getInputStream())
                 : request.getInputStream();
@@ -156,7 +155,8 @@ final class Requests {
         try {
             Duration wait = header.matches("\\d{1,9}")
                     ? Duration.ofSeconds(Long.parseLong(header))
-                    : Duration.between(Instant.now(), ZonedDateTime.parse(header, DateTimeFormatter.RFC_1123_DATE_TIME));
+                    : Duration.between(
+                            Instant.now(), ZonedDateTime.parse(header, DateTimeFormatter.RFC_1123_DATE_TIME));
             return wait.isNegative() ? Duration.ZERO : wait;
         } catch (DateTimeParseException unreadable) {
             return null;

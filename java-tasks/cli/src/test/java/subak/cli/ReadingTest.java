@@ -49,7 +49,8 @@ class ReadingTest {
             strings = {
                 "plan",
                 "status",
-                "runs", "report --out page.html",
+                "runs",
+                "report --out page.html",
                 "show ponds",
                 "diff ponds",
                 "files feeds",

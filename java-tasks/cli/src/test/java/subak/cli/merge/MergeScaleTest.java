@@ -18,8 +18,7 @@ import subak.engine.Duck;
 
 /** What small cases cannot reach: more rows than fit in memory at once, and history that must stay unread. */
 class MergeScaleTest {
-    private static final String PROJECT =
-            """
+    private static final String PROJECT = """
             name: shop
             sources:
               orders:
@@ -39,15 +38,19 @@ class MergeScaleTest {
                     folder.resolve("inbox/1.parquet"));
         }
         project.succeed("extract");
-        assertThat(project.succeed("merge-partition", "--memory", "256m").out()).contains("540,000 new rows, 60,000 replacements; 7 days");
-        assertThat(project.sql("SELECT count(*), count(DISTINCT id), min(total), bool_and(event_date = DATE '2026-03-01' + total % 7) FROM events.orders"))
+        assertThat(project.succeed("merge-partition", "--memory", "256m").out())
+                .contains("540,000 new rows, 60,000 replacements; 7 days");
+        assertThat(
+                        project.sql(
+                                "SELECT count(*), count(DISTINCT id), min(total), bool_and(event_date = DATE '2026-03-01' + total % 7) FROM events.orders"))
                 .containsExactly("540000,540000,60000,true");
     }
 
     @Test
     void aCorrectionReadsOnlyTheDayThatHoldsItsKey(@TempDir Path folder) throws IOException {
         TestProject project = new TestProject(folder).write("subak.yml", PROJECT);
-        project.write("inbox/1.csv", "id,day,total\n1,2026-03-01,1\n2,2026-03-02,1\n3,2026-03-03,1\n").succeed("run");
+        project.write("inbox/1.csv", "id,day,total\n1,2026-03-01,1\n2,2026-03-02,1\n3,2026-03-03,1\n")
+                .succeed("run");
         for (Store.Entry file : project.list(Layout.DATA)) {
             if (!file.path().contains("2026-03-02")) {
                 Files.delete(folder.resolve("lake").resolve(file.path()));
@@ -65,11 +68,14 @@ class MergeScaleTest {
         project.wrapStore = store -> (Store) Proxy.newProxyInstance(
                 Store.class.getClassLoader(), new Class<?>[] {Store.class}, (proxy, method, arguments) -> {
                     if (method.getName().equals("upload") && !raced.getAndSet(true)) {
-                        new TestProject(folder).write("inbox/2.csv", "id,day,total\n1,2026-03-02,2\n").succeed("run");
+                        new TestProject(folder)
+                                .write("inbox/2.csv", "id,day,total\n1,2026-03-02,2\n")
+                                .succeed("run");
                     }
                     return method.invoke(store, arguments);
                 });
         assertThat(project.succeed("merge-partition").out()).doesNotContain("Merged");
-        assertThat(project.sql("SELECT id, event_date, total FROM events.orders")).containsExactly("1,2026-03-02,2");
+        assertThat(project.sql("SELECT id, event_date, total FROM events.orders"))
+                .containsExactly("1,2026-03-02,2");
     }
 }

@@ -49,7 +49,7 @@ final class DatabaseServer implements AutoCloseable {
                             .abortIf((result, error) -> !process.isAlive())
                             .withMaxAttempts(-1)
                             .withDelay(Duration.ofMillis(100))
-                            .withMaxDuration(Duration.ofMinutes(2))
+                            .withMaxDuration(Duration.ofMinutes(1))
                             .build())
                     .run(() -> connect().close());
         } catch (RuntimeException e) {
@@ -76,7 +76,8 @@ final class DatabaseServer implements AutoCloseable {
 
     private String mariadb() {
         return """
-                echo "CREATE DATABASE postgres; GRANT ALL ON *.* TO %s@'127.0.0.1' IDENTIFIED BY '%s';" >init.sql
+                echo "CREATE DATABASE postgres;" >init.sql
+                echo "GRANT ALL ON *.* TO %s@'127.0.0.1' IDENTIFIED BY '%s';" >>init.sql
                 set -- --no-defaults --datadir="$PWD/data" --innodb-log-file-size=4M --skip-name-resolve --debug-no-sync
                 mariadb-install-db "$@" --skip-test-db
                 exec mariadbd "$@" --bind-address=127.0.0.1 --port=%s --socket="$PWD/socket" --init-file="$PWD/init.sql" \\

@@ -48,8 +48,10 @@ final class LineSet {
     }
 
     private static void forEach(Path file, Consumer<String> visit) {
-        try (Stream<String> lines = Io.get(() -> Files.lines(file))) {
-            lines.forEach(visit);
-        }
+        Io.run(() -> {
+            try (Stream<String> lines = Files.lines(file)) {
+                lines.forEach(visit);
+            }
+        });
     }
 }

@@ -3,6 +3,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import servers
 
 
 @pytest.fixture(scope="session")
@@ -12,3 +13,9 @@ def images():
         return prefix
     subprocess.run([Path(__file__).parents[1] / "docker/build", "--prefix", "subak-test"], check=True)
     return "subak-test"
+
+
+@pytest.fixture(scope="session")
+def postgres_port():
+    with servers.postgres() as port:
+        yield port

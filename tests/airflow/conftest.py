@@ -4,7 +4,6 @@ import tempfile
 from pathlib import Path
 
 import pytest
-import servers
 
 # Importing Airflow writes to its home, which must not be the developer's.
 AIRFLOW_HOME = tempfile.TemporaryDirectory(prefix="subak-airflow-home-")
@@ -20,9 +19,3 @@ def shapes(tmp_path):
     folder.mkdir()
     shutil.copy(HERE / "shapes.yml", folder / "subak.yml")
     return folder
-
-
-@pytest.fixture(scope="session")
-def postgres_port():
-    with servers.postgres() as port:
-        yield port

@@ -52,7 +52,7 @@ class Airflow(ExitStack):
             self.serve("api", "api-server", "--host", "127.0.0.1", "--port", str(self.port), "--workers", "1")
         # A broken DAG file may fail this command; the tests read the import errors.
         self.command("dags", "reserialize", check=False)
-        self.serve("scheduler", "scheduler", "--skip-serve-logs")
+        self.scheduler = self.serve("scheduler", "scheduler", "--skip-serve-logs")
         if self.major == 3:
             eventually(lambda: listens(self.port), "the API server")
 
@@ -66,6 +66,7 @@ class Airflow(ExitStack):
         assert done.returncode == 0 or not check, done.stdout[-4000:] + done.stderr[-4000:]
 
     def query(self, sql, *parameters):
+        assert self.scheduler.poll() is None, (self.home / "scheduler.log").read_text()[-4000:]
         return self.database.execute(sql, parameters).fetchall()
 
     def unpause(self, *dag_ids):

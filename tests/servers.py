@@ -8,8 +8,10 @@ import tempfile
 import time
 from contextlib import contextmanager, suppress
 
+import boto3
 import psutil
 import psycopg
+from botocore.config import Config
 
 
 def free_port():
@@ -85,3 +87,30 @@ def redis(folder):
     with running(["redis-server", "--bind", "127.0.0.1", "--port", str(port)], folder / "redis.log", cwd=folder):
         eventually(lambda: listens(port), "Redis")
         yield f"redis://127.0.0.1:{port}/0"
+
+
+@contextmanager
+def s3(folder, bucket):
+    """Yields the environment variables that reach it."""
+    data = folder / "s3"
+    data.mkdir()
+    parts = ("s3", "master", "volume", "filer")
+    ports = {f"-{part}.{kind}": free_port() for part in parts for kind in ("port", "port.grpc")}
+    command = ["weed", "server", "-s3", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", "-dir=."]
+    command += ["-s3.port.iceberg=0", "-volume.max=20", "-master.volumeSizeLimitMB=256"]
+    command += ["-filer.localSocket=filer.sock", "-s3.localSocket=s3.sock"]
+    command += [f"{option}={port}" for option, port in ports.items()]
+    endpoint, key, secret = f"http://127.0.0.1:{ports['-s3.port']}", "test-key", "test-secret"
+    environment = {
+        "AWS_ACCESS_KEY_ID": key,
+        "AWS_SECRET_ACCESS_KEY": secret,
+        "AWS_REGION": "us-east-1",
+        "AWS_ENDPOINT_URL": endpoint,
+        "AWS_EC2_METADATA_DISABLED": "true",
+    }
+    with running(command, folder / "s3.log", cwd=data, env=os.environ | environment):
+        eventually(lambda: listens(ports["-s3.port"]), "the S3 server")
+        session = boto3.Session(key, secret, region_name="us-east-1")
+        patient = Config(retries={"max_attempts": 10})
+        session.client("s3", endpoint_url=endpoint, config=patient).create_bucket(Bucket=bucket)
+        yield environment

@@ -50,7 +50,7 @@ record LabelReader(
         AnyFile.Loaded loaded = load(List.copyOf(wanted.values()));
         String at = "labels." + Sql.name(requireNonNull(loaded.typed().get(time)));
         List<String> select =
-                new ArrayList<>(List.of("labels." + Batch.LINE + " AS " + Labels.ROW, at + " AS " + Labels.TIME));
+                new ArrayList<>(List.of("labels." + Batch.LINE + " AS " + Labels.LINE, at + " AS " + Labels.TIME));
         for (int i = 0; i < loaded.columns().size(); i++) {
             select.add("labels." + Sql.name(loaded.columns().get(i)) + " AS own" + i);
         }
@@ -74,7 +74,8 @@ record LabelReader(
         }
         Duck duck = Duck.of(context);
         String table = duck.newName("labels");
-        duck.execute("CREATE TABLE " + table + " AS SELECT " + String.join(", ", select) + " FROM " + from);
+        duck.execute(
+                "CREATE TABLE " + table + " AS SELECT " + String.join(", ", select) + " FROM " + from + " ORDER BY 1");
         requireTimes(duck, table);
         return new Labels(table, ownColumns(duck, table, loaded), loaded.rows());
     }
@@ -99,7 +100,7 @@ record LabelReader(
 
     private void requireTimes(Duck duck, String table) {
         List<Long> lines = duck.list(
-                "SELECT " + Labels.ROW + " FROM " + table + " WHERE " + Labels.TIME + " IS NULL ORDER BY 1 LIMIT 1",
+                "SELECT " + Labels.LINE + " FROM " + table + " WHERE " + Labels.TIME + " IS NULL ORDER BY 1 LIMIT 1",
                 row -> row.getLong(1));
         if (!lines.isEmpty()) {
             throw Failure.refused(file.name() + ":" + lines.get(0) + ": the label has no " + time

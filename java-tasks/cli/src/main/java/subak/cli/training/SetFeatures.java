@@ -84,10 +84,8 @@ final class SetFeatures {
                 .toList();
     }
 
-    List<String> outputNames() {
-        return definition.features().stream()
-                .map(feature -> name + "__" + feature.name())
-                .toList();
+    String outputName(Definition.Output feature) {
+        return name + "__" + feature.name();
     }
 
     void count(Labels labels) {
@@ -119,30 +117,27 @@ final class SetFeatures {
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** A table of the features of each label that has a snapshot. */
-    String values(Labels labels) {
-        return join(labels).over(readings(Timeline.Span::read));
+    FeatureLookup values(Labels labels, long memory) {
+        return new FeatureLookup(context, labels, this, readings(Timeline.Span::read), memory);
     }
 
     /** How many labels got other values in the finished file than their day's snapshot had at their time. */
-    long changedAfter(Labels labels, Path finished) {
+    long changedAfter(Labels labels, Path finished, long memory) {
         SortedMap<Integer, Timeline.Reading> superseded = readings(Timeline.Span::superseded);
         if (superseded.isEmpty()) {
             return 0;
         }
-        List<String> names = outputNames();
-        String differences = IntStream.range(0, names.size())
-                .mapToObj(i -> "was." + SnapshotJoin.column(i) + " IS DISTINCT FROM now." + Sql.name(names.get(i)))
+        String differences = definition.features().stream()
+                .map(feature ->
+                        "was." + Sql.name(feature.name()) + " IS DISTINCT FROM now." + Sql.name(outputName(feature)))
                 .collect(joining(", "));
-        String numbered = "(FROM (SELECT " + Labels.ROW + " FROM " + labels.table()
-                + " ORDER BY 1) POSITIONAL JOIN (SELECT " + Sql.names(names) + " FROM " + Sql.parquet(finished) + "))";
-        return Duck.of(context)
-                .number("SELECT count(*) FROM " + join(labels).over(superseded) + " was JOIN " + numbered
-                        + " now USING (" + Labels.ROW + ") WHERE list_contains([" + differences + "], true)");
-    }
-
-    private SnapshotJoin join(Labels labels) {
-        return new SnapshotJoin(context.lake(), labels.table(), spanColumn(), keyColumns(), definition.features());
+        String restated = superseded.keySet().stream().map(String::valueOf).collect(joining(", "));
+        return new FeatureLookup(context, labels, this, superseded, memory)
+                .over(was -> Duck.of(context)
+                        .number("SELECT count(*) FILTER (labels." + spanColumn() + " IN (" + restated
+                                + ") AND list_contains([" + differences + "], true)) FROM " + labels.table()
+                                + " labels POSITIONAL JOIN " + was + " was POSITIONAL JOIN " + Sql.parquet(finished)
+                                + " now"));
     }
 
     private SortedMap<Integer, Timeline.Reading> readings(Function<Timeline.Span, Timeline.@Nullable Reading> choose) {

@@ -1,7 +1,5 @@
 package subak.cli.training;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -11,7 +9,6 @@ import java.util.NavigableMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import subak.core.lake.DataFile;
 import subak.core.lake.Definition;
 import subak.core.lake.Lake;
@@ -23,18 +20,11 @@ import subak.engine.Sql;
  * SQL that looks labels up in the versions of one feature set. Each large snapshot is joined to its own labels only, so
  * that the hash table stays in the cache and its keys filter the scan; small ones share a join, which is planned once.
  *
- * @param labels a table with {@link Labels#ROW}
- * @param span its column that holds the index of the label's span
- * @param keys its columns that hold the entity
- * @param columns the features to give, after {@link Labels#ROW}, each named by {@link #column}
+ * @param columns the features to give, after {@link Labels#PLACE}
  */
-record SnapshotJoin(Lake lake, String labels, String span, List<String> keys, List<Definition.Output> columns) {
+record SnapshotJoin(Lake lake, Labels labels, SetFeatures set, List<Definition.Output> columns) {
     private static final long LEAST_ROWS_A_JOIN = 250_000;
     private static final int MOST_JOINS = 128;
-
-    static String column(int index) {
-        return "f" + index;
-    }
 
     /** A row for each label in these spans. */
     String over(SortedMap<Integer, Timeline.Reading> readings) {
@@ -75,12 +65,7 @@ record SnapshotJoin(Lake lake, String labels, String span, List<String> keys, Li
             partOfFile.addAll(
                     Collections.nCopies(reading.files().size(), spans.get(0).toString()));
         });
-        String parts = IntStream.rangeClosed(partOfSpan.firstKey(), partOfSpan.lastKey())
-                .mapToObj(index -> String.valueOf(partOfSpan.get(index)))
-                .collect(joining(",", "('[", "]'::INTEGER[])"));
-        String wanted = "(SELECT " + Labels.ROW + ", " + String.join(", ", keys) + ", " + parts + "[" + span + " - "
-                + partOfSpan.firstKey() + " + 1] AS part FROM " + labels + " WHERE " + span + " BETWEEN "
-                + partOfSpan.firstKey() + " AND " + partOfSpan.lastKey() + ")";
+        List<String> keys = set.keyColumns();
         List<String> on = new ArrayList<>();
         for (int i = 0; i < keys.size(); i++) {
             on.add("l." + keys.get(i) + " = s." + Sql.name(definition.entity().get(i)));
@@ -92,8 +77,8 @@ record SnapshotJoin(Lake lake, String labels, String span, List<String> keys, Li
                     + snapshots + ")";
             on.add("l.part = s." + FeatureSet.DAY_COLUMN);
         }
-        return "SELECT l." + Labels.ROW + values(definition) + " FROM " + snapshots + " s RIGHT JOIN " + wanted
-                + " l ON " + Sql.all(on) + " WHERE l.part IS NOT NULL";
+        return "SELECT l." + Labels.PLACE + values(definition) + " FROM " + snapshots + " s RIGHT JOIN ("
+                + labels.inSpans(set, partOfSpan) + ") l ON " + Sql.all(on);
     }
 
     /** A column that an earlier definition lacked, or gave another kind of value, is null. */
@@ -101,8 +86,7 @@ record SnapshotJoin(Lake lake, String labels, String span, List<String> keys, Li
         Map<String, Definition.Output> had =
                 definition.features().stream().collect(Collectors.toMap(Definition.Output::name, column -> column));
         StringBuilder values = new StringBuilder();
-        for (int i = 0; i < columns.size(); i++) {
-            Definition.Output column = columns.get(i);
+        for (Definition.Output column : columns) {
             Definition.Output then = had.get(column.name());
             String value = "s." + Sql.name(column.name());
             if (then == null
@@ -112,15 +96,14 @@ record SnapshotJoin(Lake lake, String labels, String span, List<String> keys, Li
             } else if (then.zeroWhenEmpty()) {
                 value = "coalesce(" + value + ", CAST(0 AS " + then.type() + "))";
             }
-            values.append(", ").append(value).append(" AS ").append(column(i));
+            values.append(", ").append(value).append(" AS ").append(Sql.name(column.name()));
         }
         return values.toString();
     }
 
     private String nothing() {
-        Map<String, String> types = new LinkedHashMap<>(Map.of(Labels.ROW, "BIGINT"));
-        IntStream.range(0, columns.size())
-                .forEach(i -> types.put(column(i), columns.get(i).type()));
+        Map<String, String> types = new LinkedHashMap<>(Map.of(Labels.PLACE, "BIGINT"));
+        columns.forEach(column -> types.put(column.name(), column.type()));
         return Sql.empty(types);
     }
 

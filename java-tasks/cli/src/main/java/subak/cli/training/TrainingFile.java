@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
+import java.util.function.Function;
 import subak.cli.table.Cells;
 import subak.cli.table.Values;
 import subak.core.Failure;
@@ -57,31 +57,47 @@ final class TrainingFile {
             }
             columns.put(name, value);
         };
-        labels.columns().forEach(add);
-        StringBuilder from = new StringBuilder(labels.table() + " labels");
+        labels.columns().forEach((name, value) -> add.accept(name, "labels." + value));
         for (SetFeatures set : sets) {
-            String alias = "set" + sets.indexOf(set);
-            List<String> names = set.outputNames();
-            IntStream.range(0, names.size())
-                    .forEach(i -> add.accept(names.get(i), alias + "." + SnapshotJoin.column(i)));
-            from.append(" LEFT JOIN " + set.values(labels) + " " + alias + " ON " + alias + "." + Labels.ROW
-                    + " = labels." + Labels.ROW);
+            set.definition()
+                    .features()
+                    .forEach(feature -> add.accept(
+                            set.outputName(feature), Sql.name("set " + set.name()) + "." + Sql.name(feature.name())));
         }
+        String select = columns.entrySet().stream()
+                .map(column -> column.getValue() + " AS " + Sql.name(column.getKey()))
+                .collect(joining(", "));
+        long groupRows = Math.max(Feed.CHUNK, Math.min(MOST_ROWS_A_ROW_GROUP, VALUES_A_ROW_GROUP / columns.size()));
         Path draft = context.temporaryFile("parquet");
-        Duck.of(context)
-                .writeParquet(
-                        "SELECT "
-                                + columns.entrySet().stream()
-                                        .map(column -> column.getValue() + " AS " + Sql.name(column.getKey()))
-                                        .collect(joining(", "))
-                                + " FROM " + from + " ORDER BY labels." + Labels.ROW,
-                        draft,
-                        "ROW_GROUP_SIZE "
-                                + Math.max(
-                                        Feed.CHUNK,
-                                        Math.min(MOST_ROWS_A_ROW_GROUP, VALUES_A_ROW_GROUP / columns.size())),
-                        "KV_METADATA {subak: " + Sql.text(Json.text(origin)) + "}");
+        beside(
+                labels.table() + " labels",
+                sets.stream()
+                        .map(set -> set.values(labels, memory(context) / sets.size()))
+                        .toList(),
+                from -> Duck.of(context)
+                        .writeParquet(
+                                "SELECT " + select + " FROM " + from,
+                                draft,
+                                "ROW_GROUP_SIZE " + groupRows,
+                                "KV_METADATA {subak: " + Sql.text(Json.text(origin)) + "}"));
         return draft;
+    }
+
+    /** How much of the heap the features may fill. */
+    static long memory(Context context) {
+        return context.resources().heap() / 2;
+    }
+
+    private static long beside(String from, List<FeatureLookup> lookups, Function<String, Long> use) {
+        if (lookups.isEmpty()) {
+            return use.apply(from);
+        }
+        FeatureLookup next = lookups.get(0);
+        return next.over(table -> beside(
+                from + " POSITIONAL JOIN " + table + " "
+                        + Sql.name("set " + next.set().name()),
+                lookups.subList(1, lookups.size()),
+                use));
     }
 
     /** CSV has no place for its origin that every reader would pass over, so that goes in a file beside it. */

@@ -151,7 +151,9 @@ public final class TrainingSetCommand extends ProjectCommand {
         report.add(
                 "feature_sets", caveats.stream().map(each -> each.report(built)).toList());
         file.deliver(built, origin);
-        int features = sets.stream().mapToInt(set -> set.outputNames().size()).sum();
+        int features = sets.stream()
+                .mapToInt(set -> set.definition().features().size())
+                .sum();
         report.put("out", target.toString());
         report.put("rows", labels.rows());
         report.put("values", mode);

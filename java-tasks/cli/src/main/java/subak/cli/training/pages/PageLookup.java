@@ -1,0 +1,280 @@
+package subak.cli.training.pages;
+
+import static java.util.stream.Collectors.joining;
+
+import com.github.luben.zstd.ZstdException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import subak.core.Parallel;
+import subak.core.Words;
+import subak.core.lake.DataFile;
+import subak.core.lake.Definition;
+import subak.core.lake.Lake;
+import subak.core.lake.ParquetColumn;
+import subak.core.lake.ParquetFooter;
+import subak.core.project.DataType;
+import subak.core.project.Field;
+import subak.core.task.Context;
+import subak.engine.Duck;
+import subak.engine.Feed;
+import subak.engine.InVector;
+import subak.engine.OutVector;
+
+/**
+ * Picks labels' values straight from the pages of snapshots. Labels want a row or two in a hundred, and a join decodes all
+ * hundred; this walks the sorted entities, and decodes only the rows that match.
+ */
+public final class PageLookup implements Feed {
+    private static final Logger LOG = LoggerFactory.getLogger(PageLookup.class);
+
+    private final List<Field> entity;
+    private final List<Field> fields;
+    private final List<LabelColumn> keys;
+    private final List<LabelColumn> values;
+    private final AtomicLong memoryLeft;
+    private final ThreadLocal<List<Chunk>> chunks;
+
+    /** The labels' places in the input, in order of snapshot and entity, as {@link #keys} holds them. */
+    private final int[] places;
+
+    private int loaded;
+    private int written;
+
+    /** A snapshot version, with the definition that its files were written under. */
+    public record Source(List<DataFile> files, Definition definition) {}
+
+    /** The labels of one source lie from {@code first} up to {@code end}; those from {@code keyless} on have no entity. */
+    private static final class Slice {
+        int first;
+        int keyless;
+        int end;
+    }
+
+    private PageLookup(List<Field> entity, List<Field> fields, int labels, long memoryLeft) {
+        this.entity = entity;
+        this.fields = fields;
+        this.keys = entity.stream()
+                .map(field -> new LabelColumn(field.type(), labels))
+                .toList();
+        this.values = fields.stream()
+                .map(field -> new LabelColumn(field.type(), labels))
+                .toList();
+        this.places = new int[labels];
+        this.memoryLeft = new AtomicLong(memoryLeft);
+        this.chunks = ThreadLocal.withInitial(
+                () -> Stream.generate(Chunk::new).limit(entity.size()).toList());
+    }
+
+    /**
+     * Gives a row for each label in input order, or nothing if these files, types or amounts need a join.
+     *
+     * @param wanted a query for the place of each label that has a source, that source's index, and the entity
+     */
+    public static Optional<Feed> of(
+            Context context,
+            String wanted,
+            long labels,
+            List<Source> sources,
+            List<Field> entity,
+            List<Field> fields,
+            long memory) {
+        long needed = labels
+                * (Integer.BYTES
+                        + Stream.concat(entity.stream(), fields.stream())
+                                .mapToLong(field -> LabelColumn.bytesEach(field.type()))
+                                .sum());
+        // The two zeros of a double are one entity, but are not equal bit for bit.
+        if (needed > memory
+                || labels > Integer.MAX_VALUE / 2
+                || entity.stream().anyMatch(field -> field.type().equals(DataType.DOUBLE))) {
+            return Optional.empty();
+        }
+        PageLookup lookup = new PageLookup(entity, fields, (int) labels, memory - needed);
+        List<Slice> slices = lookup.loadLabels(Duck.of(context), wanted, sources.size());
+        AtomicBoolean usual = new AtomicBoolean(true);
+        Parallel.forEach(
+                context.resources().threads(),
+                IntStream.range(0, sources.size()).boxed().toList(),
+                index -> {
+                    try {
+                        if (usual.get()) {
+                            lookup.read(context.lake(), sources.get(index), slices.get(index));
+                        }
+                    } catch (UnusualFile
+                            | IOException
+                            | ZstdException
+                            | IndexOutOfBoundsException
+                            | IllegalArgumentException e) {
+                        LOG.debug("joining instead, because of {}", e.getMessage());
+                        usual.set(false);
+                    }
+                });
+        if (!usual.get()) {
+            return Optional.empty();
+        }
+        LOG.debug("picked {} from {}", Words.count(fields.size(), "column"), Words.count(sources.size(), "snapshot"));
+        return Optional.of(lookup);
+    }
+
+    @Override
+    public List<Field> fields() {
+        return fields;
+    }
+
+    @Override
+    public int fill(List<OutVector> vectors) {
+        int count = Math.min(CHUNK, places.length - written);
+        for (int column = 0; column < values.size(); column++) {
+            values.get(column).write(written, count, vectors.get(column));
+        }
+        written += count;
+        return count;
+    }
+
+    private List<Slice> loadLabels(Duck duck, String wanted, int sources) {
+        List<Slice> slices = Stream.generate(Slice::new).limit(sources).toList();
+        List<String> names = IntStream.range(0, entity.size())
+                .mapToObj(column -> "key" + column)
+                .toList();
+        String columns = String.join(", ", names);
+        String keyless = names.stream().map(name -> name + " IS NULL").collect(joining(" OR "));
+        duck.scan(
+                "SELECT place::INTEGER, source::INTEGER, " + keyless + ", " + columns + " FROM (" + wanted
+                        + ") t(place, source, " + columns + ") ORDER BY 2, 3, " + columns,
+                chunk -> {
+                    InVector place = new InVector(chunk, 0, DataType.INT);
+                    InVector source = new InVector(chunk, 1, DataType.INT);
+                    InVector lacksKey = new InVector(chunk, 2, DataType.BOOLEAN);
+                    InVector[] key = new InVector[entity.size()];
+                    Arrays.setAll(
+                            key,
+                            column -> new InVector(
+                                    chunk, 3 + column, entity.get(column).type()));
+                    long textBytes = 0;
+                    for (int row = 0, rows = (int) chunk.rowCount(); row < rows; row++, loaded++) {
+                        Slice slice = slices.get((int) source.bits(row));
+                        if (slice.end == 0) {
+                            slice.first = loaded;
+                            slice.keyless = loaded;
+                        }
+                        slice.end = loaded + 1;
+                        places[loaded] = (int) place.bits(row);
+                        for (int column = 0; column < key.length && lacksKey.bits(row) == 0; column++) {
+                            textBytes += keys.get(column).set(loaded, key[column], row);
+                            slice.keyless = slice.end;
+                        }
+                    }
+                    memoryLeft.addAndGet(-textBytes);
+                });
+        return slices;
+    }
+
+    private void read(Lake lake, Source source, Slice slice) throws IOException, UnusualFile {
+        int[] stored = positions(source.definition());
+        for (int column = 0; column < stored.length; column++) {
+            if (stored[column] >= 0
+                    && source.definition().columns().get(stored[column]).zeroWhenEmpty()) {
+                for (int label = slice.first; label < slice.end; label++) {
+                    values.get(column).setZero(places[label]);
+                }
+            }
+        }
+        for (Path file : lake.local(source.files())) {
+            try (FileChannel channel = FileChannel.open(file)) {
+                read(channel, ParquetColumn.of(ParquetFooter.of(file)), stored, slice);
+            }
+        }
+    }
+
+    /** Where a file holds each field; -1 if it does not. */
+    private int[] positions(Definition definition) throws UnusualFile {
+        Map<String, Integer> byName = new HashMap<>();
+        definition.features().forEach(column -> byName.put(column.name(), entity.size() + byName.size()));
+        int[] positions = fields.stream()
+                .mapToInt(field -> byName.getOrDefault(field.name(), -1))
+                .toArray();
+        for (int column = 0; column < positions.length; column++) {
+            if (positions[column] >= 0
+                    && !definition
+                            .columns()
+                            .get(positions[column])
+                            .type()
+                            .equals(fields.get(column).type().sql())) {
+                throw new UnusualFile("a type that has changed");
+            }
+        }
+        return positions;
+    }
+
+    private void read(FileChannel file, List<ParquetColumn> columns, int[] stored, Slice slice)
+            throws IOException, UnusualFile {
+        List<Chunk> key = chunks.get();
+        int[] rowOfLabel = new int[slice.keyless - slice.first];
+        int label = slice.first;
+        for (int group = 0; group < columns.get(0).chunks().size() && label < slice.keyless; group++) {
+            for (int column = 0; column < key.size(); column++) {
+                key.get(column)
+                        .load(
+                                file,
+                                columns.get(column).element(),
+                                columns.get(column).chunks().get(group));
+            }
+            int first = label;
+            label = match(
+                    key, (int) columns.get(0).chunks().get(group).getNum_values(), first, slice.keyless, rowOfLabel);
+            boolean found = Arrays.stream(rowOfLabel, 0, label - first).anyMatch(row -> row >= 0);
+            for (int column = 0; column < stored.length && found; column++) {
+                if (stored[column] >= 0) {
+                    key.get(0)
+                            .load(
+                                    file,
+                                    columns.get(stored[column]).element(),
+                                    columns.get(stored[column]).chunks().get(group));
+                    pick(key.get(0), values.get(column), first, label, rowOfLabel);
+                }
+            }
+        }
+    }
+
+    /** Notes the row of each label from {@code first}, or -1, and gives the first label that lies past this row group. */
+    private int match(List<Chunk> key, int rows, int first, int end, int[] rowOfLabel) {
+        int label = first;
+        for (int row = 0; row < rows && label < end; ) {
+            int order = 0;
+            for (int column = 0; column < key.size() && order == 0; column++) {
+                order = key.get(column).moveTo(row) ? keys.get(column).compare(key.get(column), label) : 1;
+            }
+            if (order < 0) {
+                row++;
+            } else {
+                rowOfLabel[label++ - first] = order == 0 ? row : -1;
+            }
+        }
+        return label;
+    }
+
+    private void pick(Chunk chunk, LabelColumn into, int first, int end, int[] rowOfLabel) throws UnusualFile {
+        long textBytes = 0;
+        for (int label = first; label < end; label++) {
+            int row = rowOfLabel[label - first];
+            if (row >= 0 && chunk.moveTo(row)) {
+                textBytes += into.set(places[label], chunk);
+            }
+        }
+        if (memoryLeft.addAndGet(-textBytes) < 0) {
+            throw new UnusualFile("more text than memory holds");
+        }
+    }
+}

@@ -206,7 +206,7 @@ public final class Duck implements AutoCloseable {
             LOG.debug(
                     "{} ms: {}",
                     (System.nanoTime() - start) / 1_000_000,
-                    sql.substring(0, Math.min(sql.length(), 200)));
+                    sql.substring(0, Math.min(sql.length(), 200)).replace('\n', ' '));
         }
     }
 

@@ -9,8 +9,8 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import subak.compute.sweep.Blueprint;
-import subak.compute.sweep.HistoryCache;
 import subak.compute.sweep.Sweep;
+import subak.compute.sweep.TileCache;
 import subak.core.Exit;
 import subak.core.Failure;
 import subak.core.Parallel;
@@ -122,16 +122,14 @@ public final class Computation {
                 .toList());
     }
 
-    private @Nullable HistoryCache cache(int shard) {
-        if (afresh || !set.window().isAll()) {
+    private @Nullable TileCache cache(int shard) {
+        if (afresh) {
             return null;
         }
-        Path folder = context.lake()
-                .store()
-                .cache()
-                .resolve("history")
-                .resolve(set.name())
-                .resolve(Integer.toString(shard));
-        return new HistoryCache(folder, new Fingerprints(set, tables.manifest()));
+        Path file = context.lake().store().cache().resolve("tiles").resolve(set.name() + "." + shard);
+        return new TileCache(
+                file,
+                new Fingerprints(set, tables.manifest()),
+                tables.manifest().rows(Table.PARTITIONS, set.source().name()));
     }
 }

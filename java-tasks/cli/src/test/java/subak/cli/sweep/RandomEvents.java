@@ -55,8 +55,9 @@ final class RandomEvents {
         for (int row = 0; row < rows; row++) {
             // Few ids and hours make corrections and ties common; the days skip some, to leave windows empty.
             int day = random.nextInt(DAYS - 5);
-            String at = FIRST_DAY.plusDays(day < 10 ? day : day + 5) + "T"
-                    + pick(random, List.of("00", "04", "05", "23")) + ":00:00Z";
+            // A few are old enough to be folded as history.
+            int offset = random.nextInt(8) == 0 ? -20 - random.nextInt(40) : day < 10 ? day : day + 5;
+            String at = FIRST_DAY.plusDays(offset) + "T" + pick(random, List.of("00", "04", "05", "23")) + ":00:00Z";
             String buyer = random.nextBoolean() ? "busy" : pick(random, OTHER_BUYERS);
             csv.append(String.join(
                     ",",

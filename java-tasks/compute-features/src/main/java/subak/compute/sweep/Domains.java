@@ -28,6 +28,10 @@ final class Domains {
         return domains.values();
     }
 
+    long bytes() {
+        return all().stream().mapToLong(Domain::bytes).sum();
+    }
+
     /** Empty cells for each measure. */
     List<Cells> newCells(int count) {
         return measures.stream()

@@ -14,19 +14,25 @@ final class Indexes {
 
     private Indexes() {}
 
-    /** Folds each cell of the source, in order, onto the cell of the target that {@code into} names for it. */
+    /** Folds each cell of the source, in order, onto the cell of the target that {@code into} names for it, if any. */
     static void scatter(Cells source, int[] into, Cells target) {
         int[] from = new int[Feed.CHUNK];
         int[] to = new int[Feed.CHUNK];
         int[] targets = new int[Feed.CHUNK];
         for (int start = 0; start < into.length; start += Feed.CHUNK) {
-            int count = Math.min(Feed.CHUNK, into.length - start);
-            for (int i = 0; i < count; i++) {
-                from[i] = start + i;
-                to[i] = start + i + 1;
-            }
-            System.arraycopy(into, start, targets, 0, count);
+            int count = select(into, start, Math.min(into.length, start + Feed.CHUNK), from, to, targets);
             target.fold(source, from, to, targets, count);
         }
+    }
+
+    private static int select(int[] into, int start, int end, int[] from, int[] to, int[] targets) {
+        int count = 0;
+        for (int cell = start; cell < end; cell++) {
+            from[count] = cell;
+            to[count] = cell + 1;
+            targets[count] = into[cell];
+            count += ~into[cell] >>> 31;
+        }
+        return count;
     }
 }

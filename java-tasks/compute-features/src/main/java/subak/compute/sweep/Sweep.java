@@ -47,7 +47,7 @@ public final class Sweep {
             Duck duck,
             LakeTables tables,
             NavigableMap<LocalDate, List<DataFile>> files,
-            @Nullable HistoryCache cache,
+            @Nullable TileCache cache,
             int threads,
             long memory) {}
 
@@ -104,7 +104,7 @@ public final class Sweep {
 
     private Tiles load(EntityRange range, List<LocalDate> days) {
         long start = System.nanoTime();
-        Tiles tiles = new TileLoader(input, range).load(days.get(0), days.get(days.size() - 1));
+        Tiles tiles = new TileLoader(input, range, days.get(0), days.get(days.size() - 1)).load();
         LOG.debug(
                 "loaded {} tiles of {} entities in {} ms",
                 tiles.days.length,

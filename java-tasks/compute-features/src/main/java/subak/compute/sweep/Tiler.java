@@ -29,7 +29,7 @@ final class Tiler {
     private final Dictionary keys;
 
     /** For each key, its tile, or -1 if it lies outside the range. */
-    private int[] tileOfKey = new int[0];
+    private int[] tileOfKey;
 
     private int tileCount;
     private final List<Cells> events;
@@ -42,15 +42,19 @@ final class Tiler {
     private final int[] valuedRows = new int[Feed.CHUNK];
     private final int[] tileOfValuedRow = new int[Feed.CHUNK];
 
-    Tiler(Blueprint blueprint, EntityRange range, Domains domains) {
+    /** Knowing about how many keys to expect saves growing to that size. */
+    Tiler(Blueprint blueprint, EntityRange range, Domains domains, int expectedKeys) {
         this.blueprint = blueprint;
         this.range = range;
         dayColumn = blueprint.entity().size();
         keyTypes = Stream.concat(blueprint.entityTypes().stream(), Stream.of(DataType.DATE))
                 .toList();
         keys = new Dictionary(keyTypes);
+        int room = expectedKeys + expectedKeys / 16 + Feed.CHUNK;
+        keys.reserve(room);
+        tileOfKey = new int[room];
         events = domains.newCells(Feed.CHUNK);
-        tiles = domains.newCells(0);
+        tiles = domains.newCells(room);
         for (int measure = 0; measure < tiles.size(); measure++) {
             measuresByOperand
                     .computeIfAbsent(blueprint.measures().get(measure).operand(), operand -> new ArrayList<>())
@@ -80,16 +84,13 @@ final class Tiler {
         return withoutEntity;
     }
 
-    long bytes() {
-        return keys.bytes() + tiles.stream().mapToLong(Cells::bytes).sum();
-    }
-
-    /** Ends the days. This part needs no lock, unlike {@link #finish}. */
-    void close() {
+    /** Ends the days, and gives the number of keys. This part needs no lock, unlike {@link #finish}. */
+    int close() {
         for (Cells cells : tiles) {
             cells.resize(tileCount);
             cells.endOfDay();
         }
+        return keys.size();
     }
 
     /** The tiles, with their entities numbered by a dictionary that other days share. */

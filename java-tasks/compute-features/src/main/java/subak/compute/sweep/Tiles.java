@@ -3,6 +3,7 @@ package subak.compute.sweep;
 import static java.util.Objects.requireNonNull;
 
 import java.time.LocalDate;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -28,15 +29,17 @@ final class Tiles {
     /** Each tile's day, as days since 1970. */
     final int[] days;
 
+    /** By day, the events that were left out for a null entity. */
+    final NavigableMap<LocalDate, Long> withoutEntity;
+
     private final Map<Measure, Cells> cells = new ConcurrentHashMap<>();
-    private final NavigableMap<LocalDate, Long> withoutEntity;
 
     /** Groups the loose tiles by a counting sort, letting go of each measure's as soon as it is copied. */
     Tiles(
             Blueprint blueprint,
             Dictionary entities,
             Domains domains,
-            List<LooseTiles> loose,
+            Collection<LooseTiles> loose,
             NavigableMap<LocalDate, Long> withoutEntity,
             int threads) {
         this.entities = entities;
@@ -44,24 +47,14 @@ final class Tiles {
         this.withoutEntity = withoutEntity;
         order = entities.sorted();
         int[] next = new int[order.length];
-        for (LooseTiles tiles : loose) {
-            for (int entity : tiles.entities()) {
-                next[entity]++;
-            }
-        }
+        loose.forEach(tiles -> count(tiles.entities(), next));
         starts = new int[order.length + 1];
         for (int rank = 0; rank < order.length; rank++) {
             starts[rank + 1] = Math.addExact(starts[rank], next[order[rank]]);
             next[order[rank]] = starts[rank];
         }
         days = new int[starts[order.length]];
-        for (LooseTiles tiles : loose) {
-            int[] places = tiles.entities();
-            for (int tile = 0; tile < places.length; tile++) {
-                places[tile] = next[places[tile]]++;
-                days[places[tile]] = tiles.days()[tile];
-            }
-        }
+        loose.forEach(tiles -> place(tiles.entities(), tiles.days(), next));
         List<Measure> measures = blueprint.measures();
         Parallel.forEach(threads, IntStream.range(0, measures.size()).boxed().toList(), index -> {
             Measure measure = measures.get(index);
@@ -75,6 +68,13 @@ final class Tiles {
         });
     }
 
+    long bytes() {
+        return entities.bytes()
+                + domains.bytes()
+                + 2L * Integer.BYTES * days.length
+                + cells.values().stream().mapToLong(Cells::bytes).sum();
+    }
+
     Cells cells(Measure measure) {
         return requireNonNull(cells.get(measure));
     }
@@ -83,5 +83,23 @@ final class Tiles {
         return withoutEntity.subMap(window.firstDay(day), true, day, true).values().stream()
                 .mapToLong(count -> count)
                 .sum();
+    }
+
+    private static void count(int[] owners, int[] counts) {
+        for (int entity : owners) {
+            if (entity != LooseTiles.LEFT_OUT) {
+                counts[entity]++;
+            }
+        }
+    }
+
+    /** Turns each tile's entity into the tile's place among all. */
+    private void place(int[] owners, int[] looseDays, int[] next) {
+        for (int tile = 0; tile < owners.length; tile++) {
+            if (owners[tile] != LooseTiles.LEFT_OUT) {
+                owners[tile] = next[owners[tile]]++;
+                days[owners[tile]] = looseDays[tile];
+            }
+        }
     }
 }

@@ -18,6 +18,9 @@ import subak.engine.OutVector;
 public final class Dictionary {
     private static final int FIRST_CAPACITY = 1024;
 
+    /** How many rows are looked up together. */
+    private static final int STRIDE = 256;
+
     private final DataType[] types;
     private final int[] offsets;
     private final int width;
@@ -176,42 +179,69 @@ public final class Dictionary {
         return batch;
     }
 
-    /** Hashing first, in a loop of its own, lets the processor wait for several slots at once in the second. */
     private void addBatch(int count, int[] numbers) {
-        long[] keys = batch;
-        for (int i = 0; i < count; i++) {
-            long hash = 0;
-            for (int word = 0; word < width; word++) {
-                hash = BitMixer.mix64(hash + keys[i * width + word]);
-            }
-            hashes[i] = (int) hash;
-        }
         reserve(size + count);
-        long[] known = words;
-        int mask = slots.length - 1;
-        for (int i = 0; i < count; i++) {
-            int hash = hashes[i];
-            int slot = hash & mask;
-            while (slots[slot] != 0
-                    && !((int) (slots[slot] >> 32) == hash && isSame(known, (int) slots[slot] - 1, keys, i))) {
-                slot = (slot + 1) & mask;
-            }
-            if (slots[slot] == 0) {
-                for (int word = 0; word < width; word++) {
-                    known[size * width + word] = keys[i * width + word];
+        for (int start = 0; start < count; start += STRIDE) {
+            int end = Math.min(count, start + STRIDE);
+            hash(start, end);
+            guess(start, end, numbers);
+            confirm(start, end, numbers);
+            for (int i = start; i < end; i++) {
+                if (numbers[i] < 0) {
+                    numbers[i] = findOrAdd(i);
                 }
-                slots[slot] = (long) hash << 32 | ++size;
             }
-            numbers[i] = (int) slots[slot] - 1;
         }
     }
 
-    private boolean isSame(long[] known, int row, long[] keys, int key) {
+    private void hash(int start, int end) {
+        for (int i = start; i < end; i++) {
+            long hash = 0;
+            for (int word = 0; word < width; word++) {
+                hash = BitMixer.mix64(hash + batch[i * width + word]);
+            }
+            hashes[i] = (int) hash;
+        }
+    }
+
+    /** This loop and the next have no branch on what they load, so the processor waits for many rows' memory at once. */
+    private void guess(int start, int end, int[] numbers) {
+        for (int i = start; i < end; i++) {
+            numbers[i] = (int) slots[hashes[i] & (slots.length - 1)] - 1;
+        }
+    }
+
+    private void confirm(int start, int end, int[] numbers) {
+        long[] known = words;
+        for (int i = start; i < end; i++) {
+            long differences = differences(known, numbers[i] & ~(numbers[i] >> 31), i);
+            numbers[i] |= (int) ((differences | -differences) >> 63);
+        }
+    }
+
+    private int findOrAdd(int key) {
+        long[] known = words;
+        int mask = slots.length - 1;
+        int hash = hashes[key];
+        int slot = hash & mask;
+        for (; slots[slot] != 0; slot = (slot + 1) & mask) {
+            if ((int) (slots[slot] >> 32) == hash && differences(known, (int) slots[slot] - 1, key) == 0) {
+                return (int) slots[slot] - 1;
+            }
+        }
+        for (int word = 0; word < width; word++) {
+            known[size * width + word] = batch[key * width + word];
+        }
+        slots[slot] = (long) hash << 32 | ++size;
+        return size - 1;
+    }
+
+    private long differences(long[] known, int row, int key) {
         long differences = 0;
         for (int word = 0; word < width; word++) {
-            differences |= known[row * width + word] ^ keys[key * width + word];
+            differences |= known[row * width + word] ^ batch[key * width + word];
         }
-        return differences == 0;
+        return differences;
     }
 
     /** Makes room for this many rows in all. */

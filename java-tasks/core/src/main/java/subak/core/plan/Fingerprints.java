@@ -46,6 +46,11 @@ public final class Fingerprints {
         }
     }
 
+    /** The part that all days share: the definition and the lookups. */
+    public String withoutEvents() {
+        return shared;
+    }
+
     public String of(LocalDate day) {
         if (window.isAll()) {
             Map.Entry<LocalDate, String> upToDay = history.floorEntry(day);

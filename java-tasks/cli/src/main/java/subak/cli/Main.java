@@ -7,6 +7,8 @@ import picocli.CommandLine.Command;
 import subak.cli.gate.PinCommand;
 import subak.cli.gate.WaiveCommand;
 import subak.cli.init.InitCommand;
+import subak.cli.maintain.VacuumCommand;
+import subak.cli.maintain.VerifyCommand;
 import subak.cli.monitor.RunsCommand;
 import subak.cli.monitor.StatusCommand;
 import subak.cli.plan.PlanCommand;
@@ -62,7 +64,10 @@ public final class Main {
             RetractCommand::new,
             WaiveCommand::new,
             TrainingSetCommand::new,
-            PinCommand::new);
+            PinCommand::new,
+            // Maintenance.
+            VerifyCommand::new,
+            VacuumCommand::new);
 
     private Main() {}
 

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.NavigableSet;
 import java.util.StringJoiner;
 import java.util.TreeSet;
@@ -46,6 +47,14 @@ public final class Words {
     /** A value from the data, safe inside one line on a terminal. */
     public static String printable(String text) {
         return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "\uFFFD");
+    }
+
+    /** For example: 512 B, 1.5 MB. */
+    public static String bytes(long bytes) {
+        int power = (Long.toString(bytes).length() - 1) / 3;
+        return power == 0
+                ? bytes + " B"
+                : String.format(Locale.ROOT, "%.1f %sB", bytes / Math.pow(1000, power), "kMGTPE".charAt(power - 1));
     }
 
     /** Days as runs, for example: 2026-03-01 to 2026-03-04, 2026-03-09. */

@@ -104,10 +104,8 @@ final class S3Store implements Store {
     @Override
     public void upload(String path, Path local) {
         requireConditionalWrites();
-        transfers.upload(path, local);
-        if (isImmutable(path)) {
-            cache.keep(cacheName(path, null), local);
-        }
+        String eTag = transfers.upload(path, local);
+        cache.keep(cacheName(path, isData(path) ? null : eTag), local);
         Io.discard(local);
     }
 
@@ -126,7 +124,7 @@ final class S3Store implements Store {
     @Override
     public Path local(String path) {
         for (int attempt = 0; attempt < DOWNLOAD_ATTEMPTS; attempt++) {
-            String eTag = isImmutable(path) ? null : bucket.existing(path).eTag();
+            String eTag = isData(path) ? null : bucket.existing(path).eTag();
             Optional<Path> held = cache.hold(cacheName(path, eTag), file -> transfers.download(path, eTag, file));
             if (held.isPresent()) {
                 return held.get();
@@ -194,7 +192,8 @@ final class S3Store implements Store {
         return Digest.of(bucket.server(), location(path), eTag) + "-" + ending.replaceAll("[^\\w.-]", "_");
     }
 
-    private static boolean isImmutable(String path) {
+    /** A data file never changes, so its copy is good without asking. */
+    private static boolean isData(String path) {
         return path.startsWith(Layout.DATA + "/");
     }
 

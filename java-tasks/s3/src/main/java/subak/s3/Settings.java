@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import javax.xml.stream.XMLStreamException;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
@@ -105,6 +106,8 @@ record Settings(Map<String, String> variables) {
                 .circuitBreakerEnabled(false)
                 // Two conditional writes met, and neither has won yet.
                 .retryOnException(error -> Bucket.status(error) == Bucket.CONFLICT)
+                // A listing was cut short, which the JDK's client takes for its end.
+                .retryOnExceptionOrCauseInstanceOf(XMLStreamException.class)
                 .build();
     }
 

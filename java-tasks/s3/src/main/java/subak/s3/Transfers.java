@@ -92,16 +92,18 @@ record Transfers(Bucket bucket) {
                 .contains(false);
     }
 
-    void upload(String path, Path file) {
+    /** Gives the new object's ETag. */
+    String upload(String path, Path file) {
         long size = Io.get(() -> Files.size(file));
         if (size <= PART_BYTES) {
-            bucket.request(
-                    path,
-                    s3 -> s3.putObject(
-                            put -> put.bucket(bucket.name()).key(bucket.key(path)), body(file, new Part(1, 0, size))));
-            return;
+            return bucket.request(
+                            path,
+                            s3 -> s3.putObject(
+                                    put -> put.bucket(bucket.name()).key(bucket.key(path)),
+                                    body(file, new Part(1, 0, size))))
+                    .eTag();
         }
-        inParts(
+        return inParts(
                 path,
                 size,
                 UUID.randomUUID().toString(),
@@ -151,8 +153,8 @@ record Transfers(Bucket bucket) {
                         .eTag());
     }
 
-    /** {@code send} takes the upload's id and a part, and gives the part's ETag. */
-    private void inParts(String path, long size, String tag, BiFunction<String, Part, String> send) {
+    /** {@code send} takes the upload's id and a part, and gives the part's ETag. This gives the object's. */
+    private String inParts(String path, long size, String tag, BiFunction<String, Part, String> send) {
         String upload = bucket.request(
                         path,
                         s3 -> s3.createMultipartUpload(start -> start.bucket(bucket.name())
@@ -167,18 +169,20 @@ record Transfers(Bucket bucket) {
                             .partNumber(part.number())
                             .eTag(send.apply(upload, part))
                             .build());
-            bucket.request(
-                    path,
-                    s3 -> s3.completeMultipartUpload(end -> end.bucket(bucket.name())
-                            .key(bucket.key(path))
-                            .uploadId(upload)
-                            .multipartUpload(all -> all.parts(sent))));
+            return bucket.request(
+                            path,
+                            s3 -> s3.completeMultipartUpload(end -> end.bucket(bucket.name())
+                                    .key(bucket.key(path))
+                                    .uploadId(upload)
+                                    .multipartUpload(all -> all.parts(sent))))
+                    .eTag();
         } catch (UncheckedIOException | Failure e) {
             abort(path, upload);
             // An upload that was completed by a request whose reply was lost is unknown to the next request.
             if (!bucket.hasTag(path, tag)) {
                 throw e;
             }
+            return bucket.existing(path).eTag();
         }
     }
 

@@ -3,7 +3,6 @@ package subak.cli.gate;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -11,7 +10,6 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import subak.core.Failure;
 import subak.core.Words;
-import subak.core.lake.DataFile;
 import subak.core.lake.Manifest;
 import subak.core.lake.Pin;
 import subak.core.lake.Table;
@@ -83,7 +81,6 @@ public final class PinCommand extends ProjectCommand {
         Manifest after = context.lake().commit("pin", (base, commit) -> {
             Optional<Pin> existing = base.row(Table.PINS, name);
             if (existing.isEmpty()) {
-                requireWhole(context, target, base);
                 commit.put(Table.PINS, name, new Pin(target.number(), commit.time()));
             } else if (!holdsSameFiles(context.lake().manifest(existing.get().manifest()), target)) {
                 throw Failure.usage(
@@ -100,15 +97,5 @@ public final class PinCommand extends ProjectCommand {
     /** Pinning makes a manifest of its own, so a repeated command finds a newer one with the same files. */
     private static boolean holdsSameFiles(Manifest pinned, Manifest target) {
         return pinned.files().collect(Collectors.toSet()).equals(target.files().collect(Collectors.toSet()));
-    }
-
-    private static void requireWhole(Context context, Manifest target, Manifest newest) {
-        Set<DataFile> inUse = newest.files().collect(Collectors.toSet());
-        if (target.files()
-                .anyMatch(file -> !inUse.contains(file)
-                        && context.lake().store().stat(file.path()).isEmpty())) {
-            throw Failure.refused(
-                    "manifest " + target.number() + " cannot be pinned, because vacuum has removed some of its files");
-        }
     }
 }

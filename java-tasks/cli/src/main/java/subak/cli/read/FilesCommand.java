@@ -9,6 +9,7 @@ import picocli.CommandLine.Parameters;
 import subak.core.lake.DataFile;
 import subak.core.lake.LookupData;
 import subak.core.lake.Manifest;
+import subak.core.lake.Removal;
 import subak.core.lake.Table;
 import subak.core.task.Context;
 import subak.core.task.ProjectCommand;
@@ -30,7 +31,12 @@ public final class FilesCommand extends ProjectCommand {
 
     @Override
     protected void run(Context context) {
-        List<String> locations = files(new Datasets(context.project(), manifest.read(context))).stream()
+        Manifest read = manifest.read(context);
+        List<DataFile> files = files(new Datasets(context.project(), read));
+        if (read.number() < Removal.of(context.lake().lastSeen()).manifest()) {
+            context.lake().requirePresent(files);
+        }
+        List<String> locations = files.stream()
                 .map(file -> context.lake().store().location(file.path()))
                 .toList();
         context.report().add("files", locations);

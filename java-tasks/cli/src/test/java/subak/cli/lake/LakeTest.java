@@ -25,6 +25,7 @@ import subak.core.lake.Partition;
 import subak.core.lake.Pin;
 import subak.core.lake.Removal;
 import subak.core.lake.Table;
+import subak.core.lake.View;
 import subak.core.store.FolderStore;
 import subak.core.store.Store;
 
@@ -110,8 +111,6 @@ class LakeTest {
         store.replace(Layout.checkpoint(100), new byte[] {1, 2, 3});
         store.delete(Layout.checkpoint(50));
         assertThat(open(store).head().rows(Table.RETRACTIONS, "a")).hasSize(101);
-        store.replace(Layout.LAST_CHECKPOINT, new byte[0]);
-        assertThat(open(store).head().rows(Table.RETRACTIONS, "a")).hasSize(101);
     }
 
     @Test
@@ -123,11 +122,14 @@ class LakeTest {
         assertThat(Lakes.count(lake, "a").number()).isEqualTo(50);
     }
 
-    @Test
-    void aGapIsNeverFilledByANewCommit() {
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void aLostManifestsNumberIsNeverUsedAgain(int lost) {
         commit(3);
-        store.delete(Layout.manifest(2));
-        assertThatThrownBy(() -> Lakes.count(open(store), "a")).hasMessageContainingAll(Layout.manifest(2), "missing");
+        new View(open(store)).refresh();
+        store.delete(Layout.manifest(lost));
+        assertThatThrownBy(() -> Lakes.count(open(store), "a"))
+                .hasMessageContainingAll(Layout.manifest(lost), "missing");
         assertThat(store.list(Layout.MANIFESTS)).hasSize(2);
     }
 

@@ -72,8 +72,9 @@ public final class Seaweed {
         for (String part : List.of("s3", "master", "volume", "filer")) {
             for (String option : List.of(".port=", ".port.grpc=")) {
                 reserved.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
-                command.add(
-                        "-" + part + option + reserved.get(reserved.size() - 1).getLocalPort());
+                int port = reserved.get(reserved.size() - 1).getLocalPort();
+                command.add("-" + part + option + port);
+                leftBehind.add(Path.of("/tmp/seaweedfs-" + part + "-grpc-" + port + ".sock"));
             }
         }
         for (ServerSocket socket : reserved) {
@@ -87,7 +88,7 @@ public final class Seaweed {
         Process server = builder.start();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             server.destroyForcibly().onExit().join();
-            Io.discard(FOLDER);
+            leftBehind.forEach(Io::discard);
         }));
         int port = reserved.get(0).getLocalPort();
         try (S3Client client = S3Client.builder()

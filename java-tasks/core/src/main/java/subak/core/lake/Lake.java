@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 import subak.core.Digest;
 import subak.core.Failure;
 import subak.core.Io;
+import subak.core.Json;
 import subak.core.Parallel;
 import subak.core.Words;
 import subak.core.store.Store;
@@ -53,7 +54,7 @@ public final class Lake {
 
     /** The newest manifest, as the store has it now. */
     public synchronized Manifest head() {
-        long known = head.number() > 0 ? head.number() : checkpoints.last();
+        long known = head.number() > 0 ? head.number() : shown();
         // Listing, unlike asking for the next number, sees past a manifest that has been lost.
         long newest = known;
         for (Store.Entry entry : store.list(Layout.MANIFESTS, Layout.manifest(known))) {
@@ -64,6 +65,13 @@ public final class Lake {
         }
         head = load(newest);
         return head;
+    }
+
+    /** The manifest that the view last showed, or zero. It was durable by then, so no older one can be the newest. */
+    long shown() {
+        return store.read(Layout.SHOWN)
+                .flatMap(bytes -> Json.parse(bytes, Long.class))
+                .orElse(0L);
     }
 
     /** The newest manifest that this process has read or written. */
@@ -167,8 +175,15 @@ public final class Lake {
     public List<Path> local(List<DataFile> files) {
         try {
             List<Path> paths = store.local(files.stream().map(DataFile::path).toList());
-            if (!paths.stream().allMatch(Files::exists)) {
-                requirePresent(files);
+            for (int index = 0; index < files.size(); index++) {
+                DataFile file = files.get(index);
+                Path path = paths.get(index);
+                long bytes = Io.get(() -> Files.size(path));
+                if (bytes != file.bytes()) {
+                    throw Failure.refused(
+                            store.location(file.path()) + " is damaged: it has " + Words.count(bytes, "byte")
+                                    + " instead of " + Words.number(file.bytes()) + ". " + RemovedFiles.RESTORE);
+                }
             }
             return paths;
         } catch (UncheckedIOException | Failure e) {

@@ -18,12 +18,14 @@ public final class Layout {
     public static final String FEATURES = "features";
     public static final String MANIFESTS = "_subak/manifests";
     public static final String CHECKPOINTS = "_subak/checkpoints";
-    public static final String LAST_CHECKPOINT = "_subak/last-checkpoint.json";
     public static final String DATA = "_subak/data";
     public static final String WORK = "_subak/work";
     public static final String RUNS = "_subak/runs";
     public static final String ANNOUNCED = "_subak/announced";
     public static final String VIEW = "_subak/view";
+
+    /** The number of the manifest that the view last showed. */
+    public static final String SHOWN = VIEW + "/shown.json";
 
     private static final String NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__";
 

@@ -54,9 +54,16 @@ public final class Manifest {
         return row(table, name, Table.ONLY);
     }
 
+    /** The rows of all its tables. */
+    public Stream<Row> rows() {
+        return tables.values().stream()
+                .flatMap(names -> names.values().stream())
+                .flatMap(rows -> rows.values().stream());
+    }
+
     /** Every file that it refers to. */
     public Stream<DataFile> files() {
-        return asCommit().rows().flatMap(row -> row.holds().stream());
+        return rows().flatMap(row -> row.holds().stream());
     }
 
     /** The manifest that follows this one. It shares the rows that the commit leaves alone. */

@@ -12,6 +12,8 @@ import subak.core.store.Store;
 
 /** Keeps commits from naming files that {@code vacuum} has taken, and tells readers where such files went. */
 final class RemovedFiles {
+    static final String RESTORE = "Restore it from a backup; subak verify checks every file";
+
     private RemovedFiles() {}
 
     /** A vacuum that lists a file later than {@code base} takes this commit's number, or else sees the commit. */
@@ -54,7 +56,7 @@ final class RemovedFiles {
         Manifest head = lake.head();
         String location = lake.store().location(missing.path());
         if (Removal.of(head).manifest() == 0 || head.files().anyMatch(missing::equals)) {
-            return Failure.refused(location + " is missing. Restore it from a backup; subak verify checks every file");
+            return Failure.refused(location + " is missing. " + RESTORE);
         }
         return Failure.refused("vacuum has removed " + location + ", which only older manifests use. Their snapshots"
                 + " stay readable; to keep a manifest's events too, pin it");

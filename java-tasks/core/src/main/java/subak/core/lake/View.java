@@ -24,7 +24,6 @@ import subak.core.store.Store;
  * because one that is slow can put back an old file after a rival moved the marker, and then be killed.
  */
 public final class View {
-    private static final String MARKER = Layout.VIEW + "/shown.json";
     private static final String NOTES = Layout.VIEW + "/updating";
     private static final Pattern NOTE = Pattern.compile(NOTES + "/(\\d{1,18})-.*");
 
@@ -42,20 +41,17 @@ public final class View {
     /** Brings the view up to date, and finishes whatever a crashed writer left. */
     public void refresh() {
         List<Store.Entry> notes = store.list(NOTES);
-        long from = store.read(MARKER)
-                .flatMap(bytes -> Json.parse(bytes, Long.class))
-                .orElse(0L);
-        for (Store.Entry note : notes) {
-            Matcher name = NOTE.matcher(note.path());
-            if (name.matches()) {
-                from = Math.min(from, Long.parseLong(name.group(1)));
-            }
-        }
+        long from = surelyShown(notes);
         if (from < lake.head().number()) {
             update(from);
         }
         Instant cutoff = Instant.now().minus(ABANDONED);
         notes.stream().filter(note -> note.modified().isBefore(cutoff)).forEach(note -> store.delete(note.path()));
+    }
+
+    /** Whether a writer has yet to finish showing this manifest, or was killed before it had. */
+    public boolean isBehind(Manifest manifest) {
+        return surelyShown(store.list(NOTES)) < manifest.number();
     }
 
     /** Makes every file of the view anew, whatever has happened to it. */
@@ -86,6 +82,17 @@ public final class View {
                 .toList();
     }
 
+    private long surelyShown(List<Store.Entry> notes) {
+        long shown = lake.shown();
+        for (Store.Entry note : notes) {
+            Matcher name = NOTE.matcher(note.path());
+            if (name.matches()) {
+                shown = Math.min(shown, Long.parseLong(name.group(1)));
+            }
+        }
+        return shown;
+    }
+
     private void update(long from) {
         String note = NOTES + "/" + from + "-" + UUID.randomUUID();
         store.create(note, new byte[0]);
@@ -106,7 +113,7 @@ public final class View {
                     List.copyOf(wanted.values()),
                     file -> store.link(file.path(), Layout.view(file)));
             shown = head.number();
-            store.replace(MARKER, Json.bytes(shown));
+            store.replace(Layout.SHOWN, Json.bytes(shown));
         }
         store.delete(note);
     }

@@ -3,6 +3,7 @@ package subak.core.store;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,6 +27,13 @@ public final class Leftovers {
         return children(folder).stream()
                 .filter(child -> NAME.matcher(child.getFileName().toString()).matches() && isIdle(child, cutoff))
                 .toList();
+    }
+
+    /** The size of a file, or of all in a folder. */
+    public static long bytes(Path path) {
+        return Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)
+                ? children(path).stream().mapToLong(Leftovers::bytes).sum()
+                : path.toFile().length();
     }
 
     /** None if the folder is not there. */

@@ -21,6 +21,8 @@ import subak.core.Failure;
 import subak.core.Io;
 import subak.core.Words;
 import subak.core.lake.Lake;
+import subak.core.lake.Layout;
+import subak.core.lake.Removal;
 import subak.core.lake.RunLog;
 import subak.core.lake.View;
 import subak.core.notify.Notifier;
@@ -137,7 +139,7 @@ public final class Context implements AutoCloseable {
                     new View(lake).refresh();
                 }
             } catch (RuntimeException | OutOfMemoryError e) {
-                failure = Failure.of(e);
+                failure = overtakenByVacuum(Failure.of(e), manifest);
                 report.fail(failure);
             }
             long millis = millisSince(startNanos);
@@ -187,12 +189,26 @@ public final class Context implements AutoCloseable {
         }
     }
 
+    /** A file that vacuum took from under a slow task is no damage: the next try reads a newer manifest. */
+    private Failure overtakenByVacuum(Failure failure, long startedFrom) {
+        return failure.exit() != Exit.RETRY
+                        && failure.getMessage().contains(Layout.DATA)
+                        && Removal.of(lake.lastSeen()).manifest() > startedFrom
+                ? Failure.retry("vacuum removed files while this task ran; try again. It met: " + failure.getMessage())
+                : failure;
+    }
+
     private static long millisSince(long nanos) {
         return Duration.ofNanos(System.nanoTime() - nanos).toMillis();
     }
 
+    /** Where each command makes the folder for its {@link #temporaryFile}s. */
+    public Path systemTemporaryFolder() {
+        return Path.of(environment.variables().getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir")));
+    }
+
     private Path temporaryFolder() {
-        return Path.of(environment.variables().getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir")), id);
+        return systemTemporaryFolder().resolve(id);
     }
 
     private void discardFiles() {

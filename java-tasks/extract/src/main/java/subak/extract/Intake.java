@@ -23,6 +23,7 @@ import subak.core.lake.Table;
 import subak.core.project.Source;
 import subak.core.task.Context;
 import subak.core.task.Progress;
+import subak.engine.Duck;
 import subak.extract.judge.Judge;
 import subak.extract.judge.Judgement;
 import subak.extract.judge.Rules;
@@ -69,7 +70,14 @@ final class Intake {
         List<Delivery> due = new ArrayList<>(readings.outdated(manifest));
         boolean replaying = !due.isEmpty();
         due.addAll(arrivals.deliveries());
-        List<Judged> judged = due.isEmpty() ? List.of() : judge(due);
+        List<Judged> judged = new ArrayList<>();
+        if (due.size() >= context.resources().threads()
+                && due.stream().allMatch(delivery -> delivery.raw().bytes() < Judge.BIG_FILE)) {
+            // Each core has files of its own, and handing bits of their queries around only costs time.
+            Duck.of(context).withoutHelperThreads(() -> judged.addAll(judge(due)));
+        } else if (!due.isEmpty()) {
+            judged.addAll(judge(due));
+        }
         Refusals refusals = new Refusals(context, source.name());
         for (Judged each : judged) {
             if (each.judgement() == null) {

@@ -100,7 +100,13 @@ public final class Inbox implements AutoCloseable {
     }
 
     /** Empty if the file changed or went meanwhile. */
-    public Optional<Copy> copy(Item item) {
+    public Optional<Copy> copy(Item listed) {
+        // A file that grows all day would hardly ever be as it was listed.
+        return (listed.glob().isRemote() ? Optional.of(listed) : stat(listed.glob(), listed.below()))
+                .flatMap(this::copyAsStamped);
+    }
+
+    private Optional<Copy> copyAsStamped(Item item) {
         Path target = context.scratchFile(InputFile.extension(item.path()));
         return whileUnchanged(item, () -> {
             MessageDigest sha = Digest.sha256();

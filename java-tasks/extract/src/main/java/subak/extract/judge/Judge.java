@@ -32,7 +32,7 @@ import subak.extract.type.Typing;
  */
 public final class Judge {
     /** Below this a file is not worth several threads. */
-    private static final long BIG_FILE = 4 << 20;
+    public static final long BIG_FILE = 4 << 20;
 
     private final Context context;
     private final Workspace workspace;

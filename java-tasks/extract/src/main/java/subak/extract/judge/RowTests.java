@@ -9,6 +9,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,7 @@ final class RowTests {
     private final Rules rules;
     private final Map<String, Computed> computed;
     private final Flaws flaws;
+    private final LocalDate surelyTimely;
     private final List<RowTest> tests = new ArrayList<>();
 
     RowTests(
@@ -61,6 +63,7 @@ final class RowTests {
         this.rules = rules;
         this.computed = computed;
         this.flaws = flaws;
+        surelyTimely = takenOn.plusYears(1).minusDays(3);
         if (!flaws.isEmpty()) {
             tests.add(new RowTest(null, "_fault", "NOT " + FILTERED + " AND _fault IS NOT NULL", "_text", null));
         }
@@ -104,6 +107,31 @@ final class RowTests {
 
     List<RowTest> all() {
         return tests;
+    }
+
+    /** The tally of a file whose statistics alone show that every row in it is good. */
+    Optional<Judgement.Tally> evidentTally(Path typed, long read) {
+        boolean removes = !rules.identity().isEmpty() && (rules.where() != null || rules.deleted() != null);
+        if (removes
+                || !flaws.isEmpty()
+                || rules.time() == null
+                || tests.stream().anyMatch(test -> test.check() != null)) {
+            return Optional.empty();
+        }
+        Footer footer = Footer.of(typed);
+        List<String> columns = rules.schema().names();
+        boolean sound = footer.rows() > 0
+                && IntStream.range(0, columns.size())
+                        .filter(column -> isRequired(columns.get(column)) || computed.containsKey(columns.get(column)))
+                        .allMatch(footer::hasNoNulls);
+        int day = columns.size() + 1;
+        if (!sound
+                || footer.firstDay(day).isBefore(EARLIEST)
+                || footer.lastDay(day).isAfter(surelyTimely)) {
+            return Optional.empty();
+        }
+        return Optional.of(new Judgement.Tally(
+                read, read - footer.rows(), 0, footer.rows(), 0, footer.firstDay(day), footer.lastDay(day)));
     }
 
     static String flag(int test) {

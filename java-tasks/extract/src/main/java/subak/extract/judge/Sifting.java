@@ -10,6 +10,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -67,7 +68,9 @@ final class Sifting {
 
     Judgement judgement(boolean extension) {
         List<Integer> all = IntStream.range(0, tests.all().size()).boxed().toList();
-        Counts first = count(all);
+        Counts first = tests.evidentTally(typed, read.rows())
+                .map(tally -> new Counts(tally, tally.kept(), tally.kept(), Collections.nCopies(all.size(), 0L)))
+                .orElseGet(() -> count(all));
         List<Integer> failed =
                 all.stream().filter(test -> first.failing().get(test) > 0).toList();
         List<Integer> enforced =
@@ -199,14 +202,16 @@ final class Sifting {
 
     private String cure(@Nullable String column, String test) {
         if (column == null || !test.equals("type")) {
-            return test.equals("width") ? " (where can filter out a footer)" : "";
+            return test.equals("width") || test.equals("not_null")
+                    ? " (where can filter out such rows, as a footer)"
+                    : "";
         }
         Column declared = rules.schema().column(column);
         if (declared.sql() != null) {
             return " (see its sql and round)";
         }
         return declared.type().isTime()
-                ? " (see the column's format and round, and nulls under format)"
+                ? " (see the column's format and round, and nulls under format; sql can convert a serial number)"
                 : declared.type().isNumber()
                         ? " (see the column's round, and decimal and nulls under format)"
                         : " (see nulls under format)";

@@ -1,6 +1,8 @@
 package subak.extract.read;
 
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts text into blocks of whole rows, and knows the line at which each starts. */
@@ -13,6 +15,7 @@ final class Blocks implements AutoCloseable {
     private final Text text;
     private final String delimiters;
     private final int size;
+    private final Deque<char[]> spare = new ArrayDeque<>();
     private char[] rest = new char[0];
     private long line = 1;
     private boolean padded;
@@ -21,11 +24,15 @@ final class Blocks implements AutoCloseable {
     Blocks(InputFile file, String delimiters) {
         this.text = new Text(file);
         this.delimiters = delimiters;
-        size = (int) Math.min(SIZE, Math.max(1024, file.bytes() + 1));
+        size = file.isPacked() ? SIZE : (int) Math.min(SIZE, Math.max(1024, file.bytes() + 1));
     }
 
     synchronized @Nullable Block next() {
-        char[] buffer = Arrays.copyOf(rest, rest.length + size);
+        char[] buffer = spare.poll();
+        if (buffer == null || buffer.length < 2 * rest.length) {
+            buffer = new char[Math.max(size, Math.min(2 * rest.length, Limits.ROW_CHARACTERS + 2))];
+        }
+        System.arraycopy(rest, 0, buffer, 0, rest.length);
         int length = text.fill(buffer, rest.length);
         while (length > 0) {
             long firstLine = line;
@@ -42,6 +49,11 @@ final class Blocks implements AutoCloseable {
             length = text.fill(buffer, length);
         }
         return null;
+    }
+
+    /** Takes back a block that has been read to its end, because fresh memory is slow. */
+    synchronized void recycle(Block block) {
+        spare.push(block.text());
     }
 
     /** Finds the end of the last whole row, and moves {@link #line} there. */
@@ -76,8 +88,6 @@ final class Blocks implements AutoCloseable {
                                     + (current > openedAt ? ", on line " + current : "")
                                     + "; a quote inside a quoted value is written twice. Mend the file, or state its delimiter under format");
                 }
-            } else if (c == 0) {
-                throw text.notEncoded(current);
             }
         }
         if (last && openedAt > 0) {

@@ -136,10 +136,10 @@ public final class Cells {
         return filled;
     }
 
-    /** Counts the unseen characters that come with pasted text and joined files, and the end mark of DOS. */
+    /** Counts the unseen characters that come with pasted text, padded fields and joined files. */
     public static boolean isSpace(char c) {
         return c <= ' '
-                ? Character.isWhitespace(c) || c == 0x1A
+                ? Character.isWhitespace(c) || c == 0 || c == 0x1A
                 : c >= 0xA0 && (Character.isSpaceChar(c) || c == 0xFEFF || c == 0x200B || c == 0x200E || c == 0x200F);
     }
 

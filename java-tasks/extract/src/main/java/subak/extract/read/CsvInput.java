@@ -31,7 +31,7 @@ final class CsvInput implements Input {
         try (Blocks lines = new Blocks(file, "")) {
             start = Objects.requireNonNullElse(lines.next(), new Blocks.Block(new char[0], 0, 1, false));
         }
-        String text = new String(start.text(), 0, start.length());
+        String text = firstLines(start);
         List<String> delimiters = format.delimiter() != null
                 ? List.of(format.delimiter())
                 : DELIMITERS.stream()
@@ -43,6 +43,17 @@ final class CsvInput implements Input {
                         .toList(),
                 Comparator.comparingLong(Reading::score));
         return new CsvInput(file, best.delimiter(), Header.of(best.rows(), format, wanted));
+    }
+
+    private static String firstLines(Blocks.Block block) {
+        char[] text = block.text();
+        int end = 0;
+        for (int lines = 0; end < block.length() && lines < Limits.TITLE_LINES; end++) {
+            boolean lineEnd =
+                    text[end] == '\n' || (text[end] == '\r' && (end + 1 == block.length() || text[end + 1] != '\n'));
+            lines += lineEnd ? 1 : 0;
+        }
+        return new String(text, 0, end);
     }
 
     /** The first rows as one delimiter cuts them, and how well that suits the header. */
@@ -100,6 +111,7 @@ final class CsvInput implements Input {
                     return true;
                 }
             }
+            blocks.recycle(block);
             return false;
         };
     }

@@ -10,7 +10,7 @@ final class Header {
     private final List<String> plainNames;
     private final long line;
     private final int[] positions;
-    private final int firstNamed;
+
     private final int named;
     private final int leastWidth;
 
@@ -26,11 +26,12 @@ final class Header {
         plainNames = names.stream().map(FieldNames::plain).toList();
         line = row.line();
         positions = wanted.positions(names, line);
-        int[] filled = IntStream.range(0, names.size())
-                .filter(i -> !names.get(i).isEmpty())
-                .toArray();
-        firstNamed = filled.length == 0 ? 0 : filled[0];
-        named = filled.length == 0 ? 0 : filled[filled.length - 1] + 1;
+
+        named = IntStream.range(0, names.size())
+                        .filter(i -> !names.get(i).isEmpty())
+                        .max()
+                        .orElse(-1)
+                + 1;
         if (line > 0) {
             leastWidth = named;
             return;
@@ -87,7 +88,15 @@ final class Header {
 
     /** Whether it is a data row: not a title, not empty, and not the header again. */
     boolean isData(Cells row) {
-        return row.line() > line && row.filledWidth() > 0 && !isRepeatedBy(row);
+        if (row.line() <= line || row.filledWidth() == 0) {
+            return false;
+        }
+        if (named == 0) {
+            throw new Unreadable(
+                    row.line(),
+                    "no header was found at the start of the file; remove the empty rows, or state header under format");
+        }
+        return !isRepeatedBy(row);
     }
 
     void checkWidth(Cells row, String delimiter) {
@@ -98,12 +107,7 @@ final class Header {
     }
 
     private boolean isRepeatedBy(Cells row) {
-        if (named == 0
-                || row.end(Math.min(firstNamed, row.width() - 1)) - row.start(Math.min(firstNamed, row.width() - 1))
-                        != names.get(firstNamed).length()) {
-            return false;
-        }
-        for (int position = firstNamed; position < named; position++) {
+        for (int position = 0; position < named; position++) {
             String name = names.get(position);
             if (row.isEmpty(position) != name.isEmpty()
                     || (!name.isEmpty()

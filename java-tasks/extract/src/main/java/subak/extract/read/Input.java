@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public interface Input extends AutoCloseable {
     /** Some rows that follow each other. */
     interface Part {
-        /** Reads the next row into {@code cells}, unless there is none. */
+        /** Reads the next row into {@code cells}, unless there is none; then it must not be asked again. */
         boolean next(Cells cells);
     }
 

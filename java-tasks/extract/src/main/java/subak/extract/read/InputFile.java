@@ -77,7 +77,7 @@ public record InputFile(String name, Path local, Format format, ZoneId zone) {
         return plain;
     }
 
-    private boolean isPacked() {
+    boolean isPacked() {
         return startsWith(GZIP) || startsWith(ZSTD);
     }
 

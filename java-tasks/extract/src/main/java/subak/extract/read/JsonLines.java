@@ -29,12 +29,14 @@ final class JsonLines extends JsonInput {
 
     private final class Lines implements Part {
         private final JsonRecords records = newRecords();
+        private final Blocks.Block block;
         private final char[] text;
         private final int length;
         private long line;
         private int at;
 
         Lines(Blocks.Block block) {
+            this.block = block;
             text = block.text();
             length = block.length();
             line = block.firstLine() - 1;
@@ -60,6 +62,7 @@ final class JsonLines extends JsonInput {
                     return true;
                 }
             }
+            blocks.recycle(block);
             return false;
         }
 

@@ -8,8 +8,10 @@ public final class Limits {
     public static final int FIELDS = 16_384;
     public static final int NESTING = 100;
 
-    /** The header lies within this many rows that are not empty. */
+    /** The header lies within this many rows, which lie within {@link #TITLE_LINES} lines. */
     public static final int TITLE_ROWS = 100;
+
+    static final int TITLE_LINES = 300;
 
     /** A packed file may unpack to this many times its size, and always to {@link #UNPACKED_BYTES}. */
     public static final int UNPACKED_RATIO = 200;

@@ -68,6 +68,7 @@ final class ParquetInput implements Input {
         Part rows = new CsvRows(block, ",");
         return cells -> {
             if (!rows.next(cells)) {
+                blocks.recycle(block);
                 return false;
             }
             cells.setLine(Long.parseLong(cells.text(kinds.size())));

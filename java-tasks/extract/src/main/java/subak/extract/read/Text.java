@@ -5,12 +5,17 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.nio.CharBuffer;
 import java.nio.channels.Channels;
 import java.nio.charset.CharacterCodingException;
+import java.util.regex.Pattern;
 import subak.core.Io;
 
 /** A file's characters, in its stated encoding. */
 final class Text extends Reader {
+    /** How UTF-16 with no byte-order mark starts, when it is read as single bytes. */
+    private static final Pattern WIDE = Pattern.compile("\\x00?([^\\x00]\\x00){3}");
+
     private final InputFile file;
     private final Reader decoded;
     private boolean started;
@@ -27,6 +32,11 @@ final class Text extends Reader {
             int count = decoded.read(buffer, offset, length);
             if (!started && count > 0 && buffer[offset] == 0xFEFF) {
                 System.arraycopy(buffer, offset + 1, buffer, offset, --count);
+            }
+            if (!started
+                    && count > 0
+                    && WIDE.matcher(CharBuffer.wrap(buffer, offset, count)).lookingAt()) {
+                throw notEncoded(1);
             }
             started = true;
             return count == 0 && length > 0 ? read(buffer, offset, length) : count;
@@ -46,7 +56,7 @@ final class Text extends Reader {
         return end;
     }
 
-    Unreadable notEncoded(long line) {
+    private Unreadable notEncoded(long line) {
         return new Unreadable(
                 line,
                 "it is not " + file.format().encoding().name() + " text; state its encoding under"

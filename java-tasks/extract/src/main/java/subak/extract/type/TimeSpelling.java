@@ -25,6 +25,9 @@ final class TimeSpelling {
 
     boolean read() {
         sign = null;
+        if (text.readIsoStart()) {
+            return text.atEnd() || afterSeconds();
+        }
         if (!date()) {
             return false;
         }
@@ -138,11 +141,17 @@ final class TimeSpelling {
             text.minute = text.number(2, 2);
             if (compact ? TimeText.isDigit(text.peek()) : text.skip(mark)) {
                 text.second = text.number(2, 2);
-                if ((text.skip('.') || text.skip(',')) && !text.fraction()) {
-                    return false;
-                }
+                return afterSeconds();
             }
         }
+        return afterClock(hasMinutes);
+    }
+
+    private boolean afterSeconds() {
+        return (!(text.skip('.') || text.skip(',')) || text.fraction()) && afterClock(true) && text.atEnd();
+    }
+
+    private boolean afterClock(boolean hasMinutes) {
         if (text.atEnd()) {
             return hasMinutes;
         }

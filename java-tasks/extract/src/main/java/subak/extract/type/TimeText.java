@@ -45,6 +45,36 @@ final class TimeText {
         region = null;
     }
 
+    /** Reads {@code 2026-11-02 09:05:00}, as most times start, in one step; or else nothing. */
+    boolean readIsoStart() {
+        int i = at;
+        if (end - i < 19
+                || text[i + 4] != '-'
+                || text[i + 7] != '-'
+                || (text[i + 10] != ' ' && text[i + 10] != 'T')
+                || text[i + 13] != ':'
+                || text[i + 16] != ':') {
+            return false;
+        }
+        int century = pair(i);
+        int ofCentury = pair(i + 2);
+        if ((century | ofCentury | pair(i + 5) | pair(i + 8) | pair(i + 11) | pair(i + 14) | pair(i + 17)) < 0) {
+            return false;
+        }
+        year = century * 100 + ofCentury;
+        month = pair(i + 5);
+        day = pair(i + 8);
+        hour = pair(i + 11);
+        minute = pair(i + 14);
+        second = pair(i + 17);
+        at += 19;
+        return true;
+    }
+
+    private int pair(int index) {
+        return isDigit(text[index]) && isDigit(text[index + 1]) ? (text[index] - '0') * 10 + text[index + 1] - '0' : -1;
+    }
+
     boolean atEnd() {
         return at == end;
     }

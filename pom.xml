@@ -317,6 +317,7 @@
                 <!-- An arbitrary user has no entry in /etc/passwd to take a home from. -->
                 <jvmFlag>-Duser.home=/tmp</jvmFlag>
                 <jvmFlag>-XX:+UseParallelGC</jvmFlag>
+                <jvmFlag>-XX:TLABSize=64k</jvmFlag>
                 <jvmFlag>-XX:MaxRAMPercentage=45</jvmFlag>
                 <jvmFlag>-XX:-UsePerfData</jvmFlag>
                 <jvmFlag>-XX:SharedArchiveFile=/app/cds/classes.jsa</jvmFlag>

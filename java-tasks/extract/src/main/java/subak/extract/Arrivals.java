@@ -185,11 +185,10 @@ final class Arrivals {
         return standing == Lineage.Standing.NEW;
     }
 
-    /** Every file starts like one that has only a header, so under another path that proves nothing. */
+    /** Every file starts like one that has only a header, so that proves nothing. */
     private @Nullable Integer extended(String path, List<String> beginnings) {
-        Optional<Delivery> base = lineage.bases(path, beginnings).stream()
-                .filter(earlier -> earlier.path().equals(path) || hasRows(earlier))
-                .findFirst();
+        Optional<Delivery> base =
+                lineage.bases(path, beginnings).stream().filter(this::hasRows).findFirst();
         if (base.isEmpty()
                 && source.key().isEmpty()
                 && source.overlap() == null

@@ -91,6 +91,10 @@ final class Lookups {
                 new InputFile(item.map(Inbox.Item::path).orElse(location), local, lookup.format(), lookup.zone());
         Judgement judgement = new Judge(context, Rules.of(lookup), manifest, context::scratchFile)
                 .judge(file, Tail.NONE, context.now());
+        if (file.bytes() == 0 || judgement.fields().isEmpty()) {
+            refusals.add(file.name()
+                    + ": it is empty, as a failed export leaves a file; a lookup with no rows still has its header");
+        }
         refusals.weigh(file.name(), judgement, Allowance.NONE, null);
         refusals.conclude(outcome);
         DataFile raw = item.isPresent()

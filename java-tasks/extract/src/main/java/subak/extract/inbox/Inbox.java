@@ -43,6 +43,8 @@ public final class Inbox implements AutoCloseable {
     private final Map<String, Store> buckets = new ConcurrentHashMap<>();
 
     /**
+     * A file as it was listed.
+     *
      * @param path what its delivery is called
      * @param stamp differs once the file has changed, unless that was within a tick of {@code changed}
      */

@@ -23,7 +23,7 @@ public record Judgement(
         List<String> findings,
         boolean failsAsWhole,
         List<String> fields) {
-    /** @param kept the rows of the typed file */
+    /** The rows by what became of them; {@code kept} are those of the typed file. */
     public record Tally(
             long read,
             long filtered,

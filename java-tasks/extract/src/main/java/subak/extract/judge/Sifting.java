@@ -61,9 +61,9 @@ final class Sifting {
         rows = tests.over(typed, fileName);
     }
 
-    /** A batch is read once or twice, so it is not worth a dictionary. */
+    /** Only Subak reads a batch, so it takes the newer encodings, which halve the time to write and to read it. */
     static void writeBatch(Duck duck, String query, Path file) {
-        duck.writeParquet(query, file, "PRESERVE_ORDER false", "DICTIONARY_SIZE_LIMIT 0");
+        duck.writeParquet(query, file, "PRESERVE_ORDER false", "PARQUET_VERSION v2", "DICTIONARY_SIZE_LIMIT 2000");
     }
 
     Judgement judgement(boolean extension) {

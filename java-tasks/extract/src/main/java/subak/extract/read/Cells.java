@@ -95,6 +95,11 @@ public final class Cells {
         return fault;
     }
 
+    /** In characters. */
+    public int length() {
+        return used;
+    }
+
     public int width() {
         return width;
     }

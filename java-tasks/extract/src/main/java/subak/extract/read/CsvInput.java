@@ -60,7 +60,8 @@ final class CsvInput implements Input {
     private static Reading read(String text, String delimiter, Format format, FieldNames wanted) {
         List<Header.Candidate> rows = new ArrayList<>();
         Cells cells = new Cells();
-        boolean padded = !delimiter.isBlank() && text.contains(delimiter + " \"");
+        boolean padded =
+                text.contains(delimiter + " \"") || (text.contains("\" ") && !delimiter.equals(Format.WHITESPACE));
         Part part = new CsvRows(new Blocks.Block(text.toCharArray(), text.length(), 1, padded), delimiter);
         try {
             while (rows.size() < Limits.TITLE_ROWS && part.next(cells)) {

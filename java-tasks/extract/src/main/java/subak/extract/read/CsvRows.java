@@ -22,7 +22,6 @@ final class CsvRows extends CsvCallbackHandler<Cells> implements Input.Part {
                 .fieldSeparator(whitespace ? ' ' : delimiter.charAt(0))
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .allowExtraCharsAfterClosingQuote(!block.padded())
                 .allowUnclosedQuote(true)
                 .trimWhitespacesAroundQuotes(block.padded())
                 .build(this, new CharArrayReader(block.text(), 0, whitespace ? squeeze(block) : block.length()))

@@ -29,7 +29,7 @@ import subak.engine.SqlFailure;
 public record ParquetTable(String from, long rows, List<Member> members) {
     public static final String LINE = "(file_row_number + 1)";
 
-    /** @param type as DuckDB spells it */
+    /** A field, with its type as DuckDB spells it. */
     public record Member(String name, String sql, String type, boolean nested) {
         /** SQL for microseconds since 1970, in UTC if the value has a zone. */
         public String micros() {

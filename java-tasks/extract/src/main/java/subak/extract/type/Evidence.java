@@ -1,5 +1,6 @@
 package subak.extract.type;
 
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -31,19 +32,23 @@ final class Evidence {
     record Style(boolean decimalComma, boolean monthFirst) {}
 
     private record Sample(long line, String text) {
+        Sample earlier(Sample other) {
+            return line <= other.line ? this : other;
+        }
+
         @Override
         public String toString() {
             return FieldNames.quoted(text);
         }
     }
 
-    private final @Nullable Sample[] first = new Sample[Sign.values().length];
+    private final Map<Sign, Sample> first = new EnumMap<>(Sign.class);
     private final Map<String, Sample> currencies = new TreeMap<>();
 
     /** Rows must come in order. */
     void note(Sign sign, Cells row, int position) {
-        if (first[sign.ordinal()] == null) {
-            first[sign.ordinal()] = new Sample(row.line(), row.text(position));
+        if (!first.containsKey(sign)) {
+            first.put(sign, new Sample(row.line(), row.text(position)));
         }
     }
 
@@ -52,15 +57,8 @@ final class Evidence {
     }
 
     void add(Evidence other) {
-        for (int sign = 0; sign < first.length; sign++) {
-            Sample theirs = other.first[sign];
-            Sample ours = first[sign];
-            if (theirs != null && (ours == null || theirs.line() < ours.line())) {
-                first[sign] = theirs;
-            }
-        }
-        other.currencies.forEach(
-                (symbol, sample) -> currencies.merge(symbol, sample, (a, b) -> a.line() < b.line() ? a : b));
+        other.first.forEach((sign, sample) -> first.merge(sign, sample, Sample::earlier));
+        other.currencies.forEach((symbol, sample) -> currencies.merge(symbol, sample, Sample::earlier));
     }
 
     /** The style that the values prove, which is {@code assumed} wherever no value depends on it. */
@@ -133,6 +131,6 @@ final class Evidence {
     }
 
     private @Nullable Sample sample(Sign sign) {
-        return first[sign.ordinal()];
+        return first.get(sign);
     }
 }

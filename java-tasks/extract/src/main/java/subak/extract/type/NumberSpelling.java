@@ -73,7 +73,7 @@ final class NumberSpelling {
             int fromEnd = whole.length() - i;
             char c = whole.charAt(i);
             threes &= fromEnd % 4 == 0 ? c == gap : Character.isDigit(c);
-            indian &= fromEnd >= 4 && fromEnd % 3 == 1 ? c == gap : Character.isDigit(c);
+            indian &= (fromEnd >= 4 && fromEnd % 3 == 1) ? c == gap : Character.isDigit(c);
         }
         return threes || indian ? whole.replace(String.valueOf(gap), "") : null;
     }

@@ -49,7 +49,7 @@ final class TimeReader implements ValueReader {
 
     @Override
     public boolean read(Cells row, int position, OutVector out, int index) {
-        boolean found = formats.isEmpty() || row.kind(position) == Cells.Kind.TIME
+        boolean found = (formats.isEmpty() || row.kind(position) == Cells.Kind.TIME)
                 ? spelled(row, position)
                 : stated(row, position);
         out.setBits(index, value);

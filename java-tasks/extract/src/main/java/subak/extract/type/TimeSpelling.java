@@ -1,11 +1,12 @@
 package subak.extract.type;
 
-import java.util.stream.Stream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import subak.extract.type.Evidence.Sign;
 
 /** Reads a time whose format is not stated. */
 final class TimeSpelling {
+    private static final List<String> ORDINALS = List.of("st", "nd", "rd", "th");
     private static final String GAPS = "-/., ";
 
     private final TimeText text;
@@ -168,8 +169,10 @@ final class TimeSpelling {
     }
 
     private void skipOrdinal() {
-        if (Character.isLetter(text.peek())) {
-            Stream.of("st", "nd", "rd", "th").anyMatch(text::skipWord);
+        for (String ending : ORDINALS) {
+            if (text.skipWord(ending)) {
+                return;
+            }
         }
     }
 

@@ -18,6 +18,7 @@ import subak.engine.OutVector;
 import subak.extract.read.Cells;
 import subak.extract.read.Input;
 import subak.extract.read.InputFile;
+import subak.extract.read.Limits;
 
 /** One pass over a file. DuckDB's threads do the parsing, each on a part of its own, straight into DuckDB's vectors. */
 final class TypedFeed implements Feed {
@@ -133,11 +134,13 @@ final class TypedFeed implements Feed {
 
         int fill(OutVector[] out) {
             int count = 0;
-            while (count < CHUNK && part != null) {
+            long characters = 0;
+            while (count < CHUNK && characters < Limits.ROW_CHARACTERS && part != null) {
                 if (!part.next(row)) {
                     part = input.nextPart();
                 } else if (row.line() > after.line() || (row.line() == after.line() && !after.isSame(row))) {
                     write(out, count++);
+                    characters += row.length();
                 } else {
                     passOver(out, count);
                 }

@@ -32,6 +32,8 @@ public record Typing(List<Column> columns, @Nullable String time, ZoneId dayZone
     private static final Logger LOG = LoggerFactory.getLogger(Typing.class);
 
     /**
+     * What a pass over a file found.
+     *
      * @param rows the data rows that the file brings
      * @param finishesRow whether the last row of its {@link Tail} turned out to be unfinished
      */

@@ -1,5 +1,6 @@
 package subak.extract.type;
 
+import java.text.Normalizer;
 import java.util.Locale;
 import subak.core.project.Column;
 import subak.engine.OutVector;
@@ -29,7 +30,7 @@ interface ValueReader {
             if (text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
                 return false;
             }
-            out.setString(index, java.text.Normalizer.normalize(text, java.text.Normalizer.Form.NFC));
+            out.setString(index, Normalizer.normalize(text, Normalizer.Form.NFC));
         }
         return true;
     }

@@ -55,3 +55,7 @@ def test_every_time_and_decimal_encoding_is_exact(tmp_path):
         "c-nanos-local,2026-03-01 10:00:00.000001+07,1.25",
         f"d-wide,2026-03-01 17:00:00.000001+07,{wide}",
     ]
+    assert subak(tmp_path, "rejects", "orders", "--format", "csv").splitlines()[1:] == [
+        "inbox/e-finer-utc.parquet,1,placed,type,2026-03-01 10:00:00.000001001Z",
+        "inbox/f-finer-int96.parquet,1,placed,type,2026-03-01 10:00:00.000001001Z",
+    ]

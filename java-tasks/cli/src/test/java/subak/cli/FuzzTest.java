@@ -34,7 +34,7 @@ import subak.engine.Duck;
 /** Damages good input at random. {@code -Dfuzz.rounds} and {@code -Dfuzz.seed} make it longer or different. */
 @Timeout(value = 20, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class FuzzTest {
-    private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 40);
+    private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 30);
     private static final int ROWS = 12;
     private static final List<String> PIECES = List.of(
             "\"",

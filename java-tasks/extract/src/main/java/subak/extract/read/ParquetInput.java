@@ -41,7 +41,7 @@ final class ParquetInput implements Input {
         if (RowChecks.isNumber(member.type())) {
             return Cells.Kind.NUMBER;
         }
-        return member.type().matches("DATE|TIMESTAMP[\\w ]*") ? Cells.Kind.TIME : Cells.Kind.TEXT;
+        return (member.time() != null || member.type().equals("DATE")) ? Cells.Kind.TIME : Cells.Kind.TEXT;
     }
 
     private static String text(ParquetTable.Member member) {
@@ -49,12 +49,8 @@ final class ParquetInput implements Input {
         if (type.matches("(?s)(STRUCT|MAP)\\(.*|.*]")) {
             return "to_json(" + member.sql() + ")";
         }
-        if (member.isInstant()) {
-            String utc = type.contains("_NS")
-                    ? "make_timestamp_ns(epoch_ns(" + member.sql() + "))"
-                    : "make_timestamp(" + member.micros() + ")";
-            return "CASE WHEN isfinite(" + member.sql() + ") THEN " + utc + "::VARCHAR || 'Z' ELSE " + member.sql()
-                    + "::VARCHAR END";
+        if (member.time() != null) {
+            return member.time().text();
         }
         return type.equals("BLOB") ? "decode(" + member.sql() + ")" : member.sql();
     }

@@ -7,12 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.parquet.format.SchemaElement;
-import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
 import subak.core.Exit;
 import subak.core.Failure;
 import subak.core.lake.ParquetFooter;
@@ -30,16 +27,12 @@ public record ParquetTable(String from, long rows, List<Member> members) {
     public static final String LINE = "(file_row_number + 1)";
 
     /** A field, with its type as DuckDB spells it. */
-    public record Member(String name, String sql, String type, boolean nested) {
-        /** SQL for microseconds since 1970, in UTC if the value has a zone. */
-        public String micros() {
-            return "epoch_us(" + sql + ")";
-        }
-
-        public boolean isInstant() {
-            return type.startsWith("TIMESTAMP") && (type.contains("TZ") || type.contains("TIME ZONE"));
-        }
-    }
+    public record Member(
+            String name,
+            String sql,
+            String type,
+            boolean nested,
+            @Nullable ParquetTime time) {}
 
     public static ParquetTable of(InputFile file, Workspace workspace) {
         Path local = file.unpacked(workspace);
@@ -52,15 +45,11 @@ public record ParquetTable(String from, long rows, List<Member> members) {
         if (footer.metadata().getSchema().size() > Limits.FIELDS) {
             throw Limits.tooWide(0);
         }
-        // Spark and Hive write instants as INT96, which DuckDB takes for times without a zone.
-        Set<String> instants = footer.metadata().getSchema().stream()
-                .filter(element -> element.getType() == Type.INT96)
-                .map(SchemaElement::getName)
-                .collect(Collectors.toSet());
+        String scan = "read_parquet(" + Sql.path(local) + ", hive_partitioning = false, int96_as = 'struct')";
         Duck duck = workspace.duck().get();
         return reading(() -> {
-            List<Map.Entry<String, String>> columns = duck.describe("FROM " + Sql.parquet(local));
-            String from = Sql.parquet(local)
+            List<Map.Entry<String, String>> columns = duck.describe("FROM " + scan);
+            String from = scan
                     + IntStream.range(0, columns.size())
                             .mapToObj(i -> "c" + i)
                             .collect(joining(", ", " AS file(", ")"));
@@ -68,12 +57,10 @@ public record ParquetTable(String from, long rows, List<Member> members) {
             for (int index = 0; index < columns.size(); index++) {
                 table.add(
                         duck,
-                        new Member(
-                                columns.get(index).getKey(),
-                                "c" + index,
-                                columns.get(index).getValue(),
-                                false),
-                        instants);
+                        columns.get(index).getKey(),
+                        "c" + index,
+                        columns.get(index).getValue(),
+                        false);
             }
             return table;
         });
@@ -106,27 +93,22 @@ public record ParquetTable(String from, long rows, List<Member> members) {
                 .toList();
     }
 
-    private void add(Duck duck, Member member, Set<String> instants) {
-        boolean int96 = member.type().startsWith("TIMESTAMP")
-                && instants.contains(member.name().replaceFirst(member.nested() ? ".*\\." : "^", ""));
-        members.add(
-                int96
-                        ? new Member(
-                                member.name(),
-                                "make_timestamptz(" + member.micros() + ")",
-                                DataType.TIMESTAMP.sql(),
-                                member.nested())
-                        : member);
-        if (member.type().startsWith("STRUCT(") && member.type().endsWith(")")) {
-            for (Map.Entry<String, String> child : duck.describe("SELECT unnest(" + member.sql() + ") FROM " + from)) {
+    private void add(Duck duck, String name, String sql, String type, boolean nested) {
+        ParquetTime time = ParquetTime.of(sql, type);
+        if (time != null && type.equals(ParquetTime.INT96)) {
+            members.add(new Member(
+                    name, "make_timestamptz(" + time.micros() + ")", DataType.TIMESTAMP.sql(), nested, time));
+            return;
+        }
+        members.add(new Member(name, sql, type, nested, time));
+        if (type.startsWith("STRUCT(") && type.endsWith(")")) {
+            for (Map.Entry<String, String> child : duck.describe("SELECT unnest(" + sql + ") FROM " + from)) {
                 add(
                         duck,
-                        new Member(
-                                member.name() + "." + child.getKey(),
-                                member.sql() + "[" + Sql.text(child.getKey()) + "]",
-                                child.getValue(),
-                                true),
-                        instants);
+                        name + "." + child.getKey(),
+                        sql + "[" + Sql.text(child.getKey()) + "]",
+                        child.getValue(),
+                        true);
             }
         }
     }

@@ -23,6 +23,7 @@ import subak.extract.read.Cells;
 import subak.extract.read.FieldNames;
 import subak.extract.read.InputFile;
 import subak.extract.read.ParquetTable;
+import subak.extract.read.ParquetTime;
 
 /**
  * The short way for a Parquet file whose values need no parsing: DuckDB casts them, and raises an error at the first one
@@ -57,11 +58,11 @@ final class ParquetTyping {
         for (int index = 0; index < members.size(); index++) {
             Column column = typing.columns().get(index);
             ParquetTable.Member member = members.get(index).orElse(null);
-            List<Instant> span =
-                    member != null && column.type().equals(DataType.TIMESTAMP) ? parquet.span(member) : List.of();
-            String value = member == null
-                    ? "NULL"
-                    : span.isEmpty() ? value(member, column.type()) : instant(member, file.zone(), span);
+            ParquetTime time = (member != null && column.type().equals(DataType.TIMESTAMP)) ? member.time() : null;
+            List<Instant> span = time == null ? List.of() : parquet.span(time);
+            String value = (time != null && !span.isEmpty())
+                    ? instant(time, file.zone(), span)
+                    : member == null ? "NULL" : value(member, column.type());
             if (value == null) {
                 return Optional.empty();
             }
@@ -118,29 +119,20 @@ final class ParquetTyping {
         return "CASE WHEN NOT (" + condition + ") THEN error('a value does not fit') ELSE " + value + " END";
     }
 
-    /** Two instants between which a field's times lie in any zone; nothing if it holds no times or odd ones. */
-    private List<Instant> span(ParquetTable.Member member) {
-        if (!member.type().matches("TIMESTAMP[\\w ]*")) {
-            return List.of();
-        }
+    /** Two instants between which a field's times lie in any zone; nothing if it holds odd ones. */
+    private List<Instant> span(ParquetTime time) {
         List<Instant> span = duck.list(
-                        "SELECT epoch_us(min(" + member.sql() + ")), epoch_us(max(" + member.sql() + ")), isfinite(min("
-                                + member.sql() + ")) AND isfinite(max(" + member.sql() + ")) FROM " + table.from(),
-                        row -> !row.getBoolean(3) && !row.wasNull()
-                                ? List.of(FIRST, LAST)
-                                : List.of(
-                                        Instant.ofEpochSecond(row.getLong(1) / MICROS - 3 * DAY_SECONDS),
-                                        Instant.ofEpochSecond(row.getLong(2) / MICROS + 3 * DAY_SECONDS)))
+                        "SELECT min(" + time.micros() + "), max(" + time.micros() + ") FROM " + table.from(),
+                        row -> List.of(
+                                Instant.ofEpochSecond(row.getLong(1) / MICROS - 3 * DAY_SECONDS),
+                                Instant.ofEpochSecond(row.getLong(2) / MICROS + 3 * DAY_SECONDS)))
                 .get(0);
-        return span.get(0).isAfter(FIRST) && span.get(1).isBefore(LAST) ? span : List.of();
+        return (span.get(0).isAfter(FIRST) && span.get(1).isBefore(LAST)) ? span : List.of();
     }
 
-    private static String instant(ParquetTable.Member member, ZoneId zone, List<Instant> span) {
-        String micros = member.type().contains("_NS")
-                ? guarded(member.micros(), "epoch_ns(" + member.sql() + ") % 1000 = 0")
-                : member.micros();
-        return "make_timestamptz(" + micros
-                + (member.isInstant() ? "" : " - " + offset(member.micros(), zone, span, true)) + ")";
+    private static String instant(ParquetTime time, ZoneId zone, List<Instant> span) {
+        String offset = time.instant() ? "" : " - " + offset(time.micros(), zone, span, true);
+        return guarded("make_timestamptz(" + time.micros() + offset + ")", time.exact());
     }
 
     /** DuckDB's own conversion between zones takes longer than all the rest. */

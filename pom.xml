@@ -340,7 +340,7 @@
 
   <profiles>
     <profile>
-      <id>images</id>
+      <id>image-library</id>
       <build>
         <plugins>
           <plugin>
@@ -364,7 +364,7 @@
                   </artifactItems>
                   <includes>libduckdb_java.*</includes>
                   <outputDirectory>${image.files}/native/${image.architecture}</outputDirectory>
-                  <overWriteReleases>true</overWriteReleases>
+                  <markersDirectory>${image.files}</markersDirectory>
                 </configuration>
               </execution>
             </executions>

@@ -106,6 +106,7 @@ def test_the_publisher_holds_no_duckdb_and_no_other_task(images):
     assert sorted(name for name in names if name.startswith("subak-")) == [
         "subak-core-0.1.0.jar",
         "subak-publish-manifest-0.1.0.jar",
+        "subak-s3-0.1.0.jar",
     ]
 
 

@@ -63,6 +63,7 @@ final class DayWriter {
     }
 
     SortedMap<LocalDate, Day> write() {
+        int threads = step.context().resources().threads();
         SortedMap<LocalDate, Day> written = new ConcurrentSkipListMap<>();
         try (Progress progress = step.context()
                 .progress("Merging " + source.name(), changes.causes().size())) {
@@ -76,10 +77,16 @@ final class DayWriter {
                                         changes.arrivals(),
                                         Sql.date(days.get(0)),
                                         Sql.date(days.get(days.size() - 1))));
-                Parallel.forEach(step.context().resources().threads(), days, day -> {
+                Runnable writing = () -> Parallel.forEach(threads, days, day -> {
                     written.put(day, write(day, arrivals));
                     progress.step();
                 });
+                // With a day for each thread, helpers would only get in the way.
+                if (days.size() >= 2 * threads) {
+                    duck.withoutHelperThreads(writing);
+                } else {
+                    writing.run();
+                }
                 step.drop(arrivals);
             }
         }

@@ -1,7 +1,5 @@
 package subak.merge;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +7,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import subak.core.Words;
 import subak.core.project.Source;
 import subak.engine.Sql;
 import subak.merge.keys.KeyIndex;
@@ -20,13 +17,13 @@ import subak.merge.keys.Place;
  * new rows meet the row that stands, and the days change only where the winner differs from it.
  */
 final class KeyedMerge {
-    private static final int FEWEST_REUSED_KEYS = 100;
 
     private final Step step;
     private final Source source;
     private final KeyIndex index;
     private final Tally tally;
     private final String key;
+    private final String values;
 
     KeyedMerge(Step step, KeyIndex index, Tally tally) {
         this.step = step;
@@ -34,6 +31,7 @@ final class KeyedMerge {
         this.index = index;
         this.tally = tally;
         this.key = Sql.names(source.key());
+        this.values = step.asOneValue(source.schema().names());
     }
 
     Changes changes(boolean acceptChanges) {
@@ -55,23 +53,18 @@ final class KeyedMerge {
         }
         unopposed += " AND NOT " + contested.condition();
         String contenders = step.table("contenders", contenders(contested, revised != null));
+        String disputed = step.table("disputed", disputed(contenders, revised != null));
+        String judged = step.table("judged", judged(disputed, revised != null));
+        count(contenders, judged);
         if (!acceptChanges) {
-            refuseReusedKeys(contenders, revised != null);
+            new KeyReuseGuard(step).check(judged);
         }
-        String judged = step.table("judged", judged(contenders, revised != null));
-        step.duck()
-                .list(
-                        "SELECT _outcome, count(*) FROM %s WHERE _delivery > %s GROUP BY ALL"
-                                .formatted(judged, step.before().through()),
-                        row -> Map.entry(Tally.Outcome.valueOf(row.getString(1)), row.getLong(2)))
-                .forEach(count -> tally.add(count.getKey(), count.getValue()));
 
         // One row for each key whose winner is not the row that its partition holds.
         String moves = step.table("moves", """
                 SELECT %s, _winner.* EXCLUDE (%s), _was FROM (FROM %s WHERE _wins) _winner
                 FULL JOIN (SELECT %s, _day AS _was, %s AS _old FROM %s WHERE _stands) _held USING (%s)
-                WHERE _values IS DISTINCT FROM _old""".formatted(
-                        key, key, judged, key, step.asOneValue(source.schema().names()), contenders, key));
+                WHERE _values IS DISTINCT FROM _old""".formatted(key, key, judged, key, values, disputed, key));
         String winners = "SELECT " + columns + " FROM " + moves + " WHERE NOT _removes";
         // Subtracting the contested rows from all rows spares reading the keys again.
         List<Changes.Share> gains = new ArrayList<>(Changes.Share.less(
@@ -126,8 +119,33 @@ final class KeyedMerge {
                         contested.condition());
     }
 
+    /** The contenders without the keys whose rows all repeat the one that stands, as most do in an export of everything. */
+    private String disputed(String contenders, boolean replays) {
+        return """
+                WITH _held AS NOT MATERIALIZED (FROM %1$s WHERE _stands), _others AS NOT MATERIALIZED (FROM %1$s WHERE NOT _stands)
+                FROM %1$s SEMI JOIN (
+                    SELECT %2$s FROM (SELECT %2$s, _removes, %3$s AS _new FROM _others)
+                    LEFT JOIN (SELECT %2$s, %3$s AS _old FROM _held) USING (%2$s)
+                    WHERE _removes OR _new IS DISTINCT FROM _old
+                    UNION ALL SELECT %2$s FROM _held ANTI JOIN _others USING (%2$s) WHERE %4$s) USING (%2$s)""".formatted(contenders, key, values, replays);
+    }
+
+    private void count(String contenders, String judged) {
+        String fresh = " WHERE _delivery > " + step.before().through();
+        tally.add(
+                Tally.Outcome.REPEATS,
+                step.duck()
+                        .number("SELECT (SELECT count(*) FROM " + contenders + fresh + ") - count(*) FROM " + judged
+                                + fresh));
+        step.duck()
+                .list(
+                        "SELECT _outcome, count(*) FROM " + judged + fresh + " GROUP BY ALL",
+                        row -> Map.entry(Tally.Outcome.valueOf(row.getString(1)), row.getLong(2)))
+                .forEach(count -> tally.add(count.getKey(), count.getValue()));
+    }
+
     /** Takes each key's rows in the order of arrival. One leads if none before it has a higher sequence. */
-    private String judged(String contenders, boolean replays) {
+    private String judged(String disputed, boolean replays) {
         String sequence = source.sequenceBy() == null ? null : Sql.name(source.sequenceBy());
         String leads = sequence == null
                 ? "true"
@@ -143,42 +161,6 @@ final class KeyedMerge {
                 FROM (
                     SELECT *, lag(_values) OVER _arrival AS _previous, _leads AND lead(_line) OVER _arrival IS NULL AS _wins
                     FROM (SELECT *, CASE WHEN NOT _removes THEN %s END AS _values, %s AS _leads FROM %s WHERE %s)
-                    WINDOW _arrival AS (PARTITION BY %s, _leads ORDER BY _delivery, _line))""".formatted(step.asOneValue(source.schema().names()), leads, contenders, competes(replays), key);
-    }
-
-    private static String competes(boolean replays) {
-        return replays ? "NOT _stands" : "true";
-    }
-
-    private void refuseReusedKeys(String contenders, boolean replays) {
-        if (source.sequenceBy() != null || source.key().contains(source.time())) {
-            return;
-        }
-        List<Map.Entry<Integer, Long>> retimed = step.duck()
-                .list(
-                        """
-                        SELECT _delivery, count(*) FROM (
-                            SELECT _delivery, _time <> lag(_time) OVER (PARTITION BY %1$s ORDER BY _delivery) AS _moves
-                            FROM (
-                                SELECT %1$s, _delivery, arg_max_null(CASE WHEN NOT _removes THEN %2$s END, _line) AS _time
-                                FROM %3$s WHERE %4$s GROUP BY %1$s, _delivery))
-                        WHERE _moves GROUP BY ALL HAVING count(*) >= %5$s ORDER BY ALL""".formatted(key, Sql.name(source.time()), contenders, competes(replays), FEWEST_REUSED_KEYS),
-                        row -> Map.entry(row.getInt(1), row.getLong(2)));
-        for (Map.Entry<Integer, Long> each : retimed) {
-            long rows = requireNonNull(step.after().taken().get(each.getKey())).accepted();
-            if (each.getValue() * 2 > rows && !wasAccepted(each.getKey())) {
-                throw step.refusal(
-                        each.getKey(),
-                        "would change the time of " + Words.count(each.getValue(), "known key") + " with its "
-                                + Words.count(rows, "row") + ", so it probably reuses the key ("
-                                + String.join(", ", source.key()) + "). If so, add a column such as " + source.time()
-                                + " to key. If they are corrections, give --accept-changes, or set sequence_by");
-            }
-        }
-    }
-
-    /** A rebuild asks again only if rows now meet that did not before. */
-    private boolean wasAccepted(int number) {
-        return step.wasMerged(number) && step.merged().orElseThrow().key().equals(source.key());
+                    WINDOW _arrival AS (PARTITION BY %s, _leads ORDER BY _delivery, _line))""".formatted(values, leads, disputed, replays ? "NOT _stands" : "true", key);
     }
 }

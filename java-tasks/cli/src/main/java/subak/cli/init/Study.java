@@ -72,7 +72,7 @@ final class Study {
                     Set.of());
         }
         sample = Sample.of(workspace, file, mostRows);
-        Set<String> names = new HashSet<>(Set.of(Source.DAY_COLUMN, FeatureSet.DAY_COLUMN));
+        Set<String> names = new HashSet<>(Set.of(Source.DAY_COLUMN, FeatureSet.DAY_COLUMN, Source.FILE_INDEX));
         for (Sample.Values values : sample.fields()) {
             String stem = Starter.slug(values.field(), "column");
             String name = stem;

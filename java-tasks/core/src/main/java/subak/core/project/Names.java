@@ -25,10 +25,11 @@ final class Names {
         if (name.isBlank()
                 || name.startsWith("_")
                 || name.equalsIgnoreCase(folderColumn)
+                || name.equalsIgnoreCase(Source.FILE_INDEX)
                 || name.chars().anyMatch(Character::isISOControl)) {
-            throw place.error(
-                    "a column cannot be called '" + name + "': " + folderColumn + " and names that start with _ are"
-                            + " Subak's own. Rename it; a column that is read can name its field with from");
+            throw place.error("a column cannot be called '" + name + "': " + folderColumn + ", " + Source.FILE_INDEX
+                    + " and names that start with _ are"
+                    + " Subak's own. Rename it; a column that is read can name its field with from");
         }
         return take(name, place);
     }

@@ -39,6 +39,9 @@ public record Source(
     /** The name by which expressions read a delivery's path. */
     public static final String FILE_COLUMN = "_file";
 
+    /** DuckDB tells the files of one scan apart by this name, unless a column has taken it. */
+    public static final String FILE_INDEX = "file_index";
+
     public enum Overlap {
         APPEND,
         REPLACE_FILE,

@@ -62,7 +62,8 @@ def main() -> None:
         for day in range(1, DAYS + 1):
             if day == DAYS:
                 measure(project, "run", f"--date=2026-01-{day - 1:02}")
-            duckdb.sql(ORDERS, params={"day": day, "events": options.events}).write_csv(str(inbox / f"{day}.csv"))
+            values = {"day": day, "events": options.events, "file": str(inbox / f"{day}.csv")}
+            duckdb.execute(f"copy ({ORDERS}) to $file (format csv)", values)
 
         date = f"--date=2026-01-{DAYS:02}"
         steps = [["extract"], ["merge-partition"]]

@@ -57,5 +57,7 @@ def test_the_commands_run_and_print_what_the_page_says(page, tmp_path):
     outputs = shell.stdout.split(END_OF_STEP)[:-1]
     assert shell.returncode == 0, f"$ {steps[len(outputs)][0]}{shell.stderr}"
     for (command, expected), output in zip(steps, outputs, strict=True):
-        matches = doctest.OutputChecker().check_output(expected, output, doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+        matches = doctest.OutputChecker().check_output(
+            expected, output, doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+        )
         assert matches or not expected, f"$ {command}{output}\nThe page says:\n{expected}"

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import subak.core.Exit;
@@ -25,6 +26,10 @@ import subak.engine.SqlFailure;
  */
 public record ParquetTable(String from, long rows, List<Member> members) {
     public static final String LINE = "(file_row_number + 1)";
+
+    /** DuckDB also calls it an I/O error when a damaged file points past its own end. */
+    private static final Pattern MACHINE_FAULT =
+            Pattern.compile("(?i)allocate|memory|offload|pin block|not (write|open)|no space|permission|input/output");
 
     /** A field, with its type as DuckDB spells it. */
     public record Member(
@@ -71,9 +76,7 @@ public record ParquetTable(String from, long rows, List<Member> members) {
         try {
             return work.get();
         } catch (SqlFailure e) {
-            throw e.exit() == Exit.RETRY
-                            && !e.reason().contains("Parquet")
-                            && !e.reason().contains("beyond")
+            throw (e.exit() == Exit.RETRY && MACHINE_FAULT.matcher(e.reason()).find())
                     ? e
                     : new Unreadable("it is damaged, or of a kind of Parquet that cannot be read: " + e.reason());
         }

@@ -182,6 +182,10 @@ final class XlsxInput implements Input {
         } catch (Failure e) {
             throw e;
         } catch (IOException | RuntimeException e) {
+            if ("Unknown cell type : d".equals(e.getMessage())) {
+                throw new Unreadable(
+                        "it holds its dates as Strict Open XML does, which cannot be read; save it as an ordinary xlsx workbook");
+            }
             throw new Unreadable("it is no xlsx workbook, or it is damaged, locked by a password or not yet whole ("
                     + Objects.toString(e.getMessage(), "a part is missing")
                     + "); save it again as xlsx, or state its type under format");

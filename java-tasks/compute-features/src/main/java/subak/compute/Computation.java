@@ -5,6 +5,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -87,9 +88,15 @@ public final class Computation {
         try {
             if (sql == null) {
                 long memory = (long) (context.resources().heap() * TILE_SHARE);
-                Sweep.Input input =
-                        new Sweep.Input(Blueprint.of(bound), duck, tables, files, cache(shard), threads, memory);
+                TileCache cache = cache(shard);
+                Sweep.Input input = new Sweep.Input(Blueprint.of(bound), duck, tables, files, cache, threads, memory);
+                // Without it, a worker that is new to the window 'all' would have to read all history.
+                Optional<Path> shared = Optional.ofNullable(cache)
+                        .filter(tiles -> set.window().isAll() && !days.isEmpty())
+                        .map(TileCache::file);
+                shared.ifPresent(context.lake().store()::fetchCache);
                 duck.withoutHelperThreads(() -> new Sweep(input, writer).run(days));
+                shared.ifPresent(context.lake().store()::shareCache);
             } else {
                 // On one thread each, even a query that sums doubles gives the same bits every time.
                 duck.withoutHelperThreads(() -> Parallel.forEach(threads, days, day -> query(sql, day, files, writer)));

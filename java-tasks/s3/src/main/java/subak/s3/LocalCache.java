@@ -1,11 +1,14 @@
 package subak.s3;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -13,6 +16,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +75,21 @@ final class LocalCache implements AutoCloseable {
             } finally {
                 Files.deleteIfExists(draft);
             }
+        });
+    }
+
+    /** A derived file as it is now, under a name of this process's own. */
+    Optional<Path> holdDerived(Path file) {
+        Path held = lease().folder().resolve(UUID.randomUUID().toString());
+        return Io.get(() -> link(file, held)) ? Optional.of(held) : Optional.empty();
+    }
+
+    /** Swaps a held copy in as a derived file. */
+    void place(Path held, Path file) {
+        Path draft = holdDerived(held).orElseThrow();
+        Io.run(() -> {
+            Files.createDirectories(requireNonNull(file.getParent()));
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         });
     }
 

@@ -4,15 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.S3Object;
 import subak.core.Digest;
 import subak.core.Io;
@@ -22,12 +28,14 @@ import subak.core.store.Store;
 
 /** A lake, or an inbox, under a prefix of a bucket. */
 final class S3Store implements Store {
+    private static final Logger LOG = LoggerFactory.getLogger(S3Store.class);
     private static final String PROBE = "_subak/probe";
     private static final int DOWNLOAD_ATTEMPTS = 3;
 
     private final Bucket bucket;
     private final Transfers transfers;
     private final LocalCache cache;
+    private final Map<Path, Path> fetched = new ConcurrentHashMap<>();
     private boolean probed;
 
     S3Store(Bucket bucket, LocalCache cache) {
@@ -125,7 +133,7 @@ final class S3Store implements Store {
     public Path local(String path) {
         for (int attempt = 0; attempt < DOWNLOAD_ATTEMPTS; attempt++) {
             String eTag = isData(path) ? null : bucket.existing(path).eTag();
-            Optional<Path> held = cache.hold(cacheName(path, eTag), file -> transfers.download(path, eTag, file));
+            Optional<Path> held = hold(path, eTag);
             if (held.isPresent()) {
                 return held.get();
             }
@@ -154,9 +162,43 @@ final class S3Store implements Store {
     }
 
     @Override
+    public void fetchCache(Path file) {
+        String path = sharedPath(file);
+        bucket.head(path)
+                .map(HeadObjectResponse::eTag)
+                .flatMap(eTag -> hold(path, eTag))
+                .ifPresent(held -> {
+                    cache.place(held, file);
+                    fetched.put(file, held);
+                });
+    }
+
+    @Override
+    public void shareCache(Path file) {
+        String path = sharedPath(file);
+        try {
+            // A rival on this machine may swap the file while it is sent.
+            Optional<Path> own = cache.holdDerived(file);
+            if (own.isPresent() && !(fetched.containsKey(file) && Files.isSameFile(own.get(), fetched.get(file)))) {
+                upload(path, own.get());
+            }
+        } catch (IOException | UncheckedIOException e) {
+            LOG.warn("could not share {} with other workers: {}", location(path), e.getMessage());
+        }
+    }
+
+    @Override
     public void close() {
         cache.close();
         bucket.client().close();
+    }
+
+    private Optional<Path> hold(String path, @Nullable String eTag) {
+        return cache.hold(cacheName(path, eTag), file -> transfers.download(path, eTag, file));
+    }
+
+    private String sharedPath(Path cached) {
+        return Layout.CACHE + "/" + cache().relativize(cached);
     }
 
     /** Runs before the first write. The probe stays in the lake, so that it usually takes one request. */

@@ -1,5 +1,6 @@
 package subak.cli.maintain;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -61,7 +62,9 @@ final class Vacuum {
                         || usage.wasCommitted(entry.path())
                         || (entry.modified().isBefore(abandoned)
                                 && !tidying.awaited().contains(entry.path()))));
-        leftovers = Stream.of(store.scratch(), context.systemTemporaryFolder())
+        leftovers = Stream.concat(
+                        Stream.of(store.scratch(), context.systemTemporaryFolder()),
+                        Leftovers.children(store.cache()).stream().filter(Files::isDirectory))
                 .flatMap(folder -> Leftovers.in(folder).stream())
                 .map(path -> new Item("leftover", path.toString(), Leftovers.bytes(path)))
                 .toList();

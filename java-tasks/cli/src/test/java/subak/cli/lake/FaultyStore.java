@@ -78,7 +78,7 @@ final class FaultyStore extends ForwardingStore {
                 default -> {}
             }
         });
-        store.list("_subak/cache").forEach(entry -> tear(entry.path(), random));
+        store.list(Layout.CACHE).forEach(entry -> tear(entry.path(), random));
     }
 
     private void tear(String path, Random random) {

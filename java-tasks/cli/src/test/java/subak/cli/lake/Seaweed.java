@@ -19,6 +19,7 @@ import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
+import subak.cli.TestProject;
 import subak.core.Io;
 
 /** One SeaweedFS on loopback for all tests. It starts on first use and ends with the JVM. */
@@ -30,6 +31,13 @@ public final class Seaweed {
     static final int PORT = Io.get(Seaweed::start);
 
     private Seaweed() {}
+
+    /** Gives a project a new lake here, and what it needs to reach it. */
+    public static TestProject host(TestProject project) {
+        project.lake = newLocation();
+        project.variables.putAll(variables());
+        return project;
+    }
 
     /** A prefix that no other test uses. */
     public static String newLocation() {

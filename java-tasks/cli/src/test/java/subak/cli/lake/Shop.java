@@ -54,8 +54,7 @@ final class Shop {
     }
 
     static TestProject onS3(TestProject project) {
-        project.lake = Seaweed.newLocation();
-        project.variables.putAll(Seaweed.variables());
+        Seaweed.host(project);
         project.variables.put("LAKE", project.lake);
         return project;
     }

@@ -20,6 +20,7 @@ public final class Layout {
     public static final String CHECKPOINTS = "_subak/checkpoints";
     public static final String DATA = "_subak/data";
     public static final String WORK = "_subak/work";
+    public static final String CACHE = "_subak/cache";
     public static final String RUNS = "_subak/runs";
     public static final String ANNOUNCED = "_subak/announced";
     public static final String VIEW = "_subak/view";

@@ -88,6 +88,12 @@ public interface Store extends AutoCloseable {
     /** A local folder, which may not exist yet, that outlives the process. Deleting it costs only time. */
     Path cache();
 
+    /** Brings a file under {@link #cache} up to the copy that any machine last shared. A folder's cache is shared already. */
+    default void fetchCache(Path file) {}
+
+    /** Offers a file under {@link #cache} to other machines, if it has been swapped for a new one since it was fetched. */
+    default void shareCache(Path file) {}
+
     @Override
     default void close() {}
 }

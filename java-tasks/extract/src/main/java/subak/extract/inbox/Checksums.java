@@ -27,6 +27,7 @@ public final class Checksums {
     private static final String UNTRUSTED = "-";
     private static final int SHA_LENGTH = 64;
 
+    private final Store store;
     private final Path file;
     private final Instant trustedBefore = Instant.now().minus(TICK);
 
@@ -38,6 +39,8 @@ public final class Checksums {
     /** Make it before listing the files. */
     public Checksums(Store store, String name) {
         file = store.cache().resolve("inbox").resolve(name + ".properties");
+        this.store = store;
+        store.fetchCache(file);
         try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
             before.load(in);
         } catch (IOException | IllegalArgumentException lost) {
@@ -79,6 +82,7 @@ public final class Checksums {
                 now.store(out, null);
             }
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            store.shareCache(file);
         } catch (IOException e) {
             LOG.debug("could not save {}: {}", file, e.toString());
             Io.discard(draft);

@@ -98,7 +98,7 @@ def s3(folder, bucket):
     ports = {f"-{part}.{kind}": free_port() for part in parts for kind in ("port", "port.grpc")}
     command = ["weed", "server", "-s3", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", "-dir=."]
     command += ["-s3.port.iceberg=0", "-volume.max=20", "-master.volumeSizeLimitMB=256"]
-    command += ["-filer.localSocket=filer.sock", "-s3.localSocket=s3.sock"]
+    command += ["-master.peers=none", "-filer.localSocket=filer.sock", "-s3.localSocket=s3.sock"]
     command += [f"{option}={port}" for option, port in ports.items()]
     endpoint, key, secret = f"http://127.0.0.1:{ports['-s3.port']}", "test-key", "test-secret"
     environment = {

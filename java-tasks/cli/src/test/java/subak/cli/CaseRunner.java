@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -22,6 +23,7 @@ import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.common.FlowStyle;
+import subak.cli.lake.Seaweed;
 import subak.core.Failure;
 import subak.core.lake.Lake;
 import subak.core.lake.Manifest;
@@ -33,6 +35,7 @@ import subak.engine.Duck;
 
 /** Carries out the steps of one case. */
 final class CaseRunner {
+    private static final String LAKE = "lake";
     private static final Pattern ARGUMENT = Pattern.compile("\"([^\"]*)\"|\\S+");
 
     private final TestProject project;
@@ -58,7 +61,7 @@ final class CaseRunner {
         String text = step.body().stream().map(line -> line + "\n").collect(joining());
         Path file = step.verb().matches("append|bytes|parquet|remove") ? project.folder.resolve(rest) : null;
         switch (step.verb()) {
-            case "file" -> project.write(rest, text);
+            case "file" -> write(rest, text);
             case "append" -> project.write(rest, Files.readString(file) + text);
             case "bytes" ->
                 project.write(
@@ -77,15 +80,15 @@ final class CaseRunner {
             case "published" ->
                 assertThat(published.isEmpty() ? "nothing" : String.join(", ", published))
                         .isEqualTo(rest);
-            case "sql" -> assertThat(project.sql(rest)).containsExactlyElementsOf(step.body());
+            case "sql" -> assertThat(sql(rest)).containsExactlyElementsOf(step.body());
             case "empty" -> assertThat(project.list(rest)).isEmpty();
             default -> throw new AssertionError("unknown step " + step.verb());
         }
     }
 
-    private void command(int exit, String line, List<String> expected) {
+    private void command(int exit, String line, List<String> expected) throws IOException {
         SortedSet<String> before = versions();
-        last = project.run(ARGUMENT.matcher(line)
+        last = subak(ARGUMENT.matcher(line)
                 .results()
                 .map(word -> word.group(word.group(1) == null ? 0 : 1))
                 .toArray(String[]::new));
@@ -98,6 +101,43 @@ final class CaseRunner {
                 .filter(version -> !before.contains(version))
                 .map(version -> version.substring(version.indexOf(' ') + 1))
                 .toList();
+    }
+
+    /** Cases are written for the default lake, so one on S3 is named only while a command runs, on a new worker. */
+    private TestProject.Outcome subak(String... arguments) throws IOException {
+        Path file = project.folder.resolve(ProjectFile.NAME);
+        if (project.lake.equals(LAKE) || !Files.exists(file)) {
+            return project.run(arguments);
+        }
+        project.variables.putAll(Seaweed.variables());
+        byte[] written = Files.readAllBytes(file);
+        Files.writeString(file, "\nlake: " + project.lake + "\n", StandardOpenOption.APPEND);
+        TestProject.Outcome outcome = project.run(arguments);
+        Files.write(file, written);
+        return outcome;
+    }
+
+    private void write(String path, String text) {
+        if (!path.startsWith(LAKE + "/")) {
+            project.write(path, text);
+            return;
+        }
+        try (Store store = project.store()) {
+            store.replace(path.substring(LAKE.length() + 1), text.getBytes(StandardCharsets.UTF_8));
+        }
+    }
+
+    /** A query that names files of the lake reads a copy, if the lake lies elsewhere. */
+    private List<String> sql(String query) {
+        if (!project.lake.equals(LAKE) && query.contains("'" + LAKE + "/")) {
+            try (Store store = project.store()) {
+                store.list("")
+                        .forEach(entry -> project.write(
+                                LAKE + "/" + entry.path(),
+                                store.read(entry.path()).orElseThrow()));
+            }
+        }
+        return project.sql(query);
     }
 
     private SortedSet<String> versions() {

@@ -3,6 +3,7 @@ package subak.cli.lake;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import subak.core.Io;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -70,6 +71,30 @@ class NotifyTest {
         assertThat(received.get(0).get("manifest")).isEqualTo(result.get("manifest"));
         assertThat(received.get(0).get("published")).isEqualTo(result.get("published"));
         assertThat(texts()).containsExactly("shop: buyers published 2026-05-01 (1 row) in manifest 3");
+    }
+
+    @Test
+    void statusTellsOfStaleSnapshotsAndOfAQuietSource() {
+        notifyOn("stale");
+        deliver("ana,2026-05-01,1");
+        project.succeed("run");
+        project.succeed("status");
+        deliver("ana,2026-05-01,2");
+        project.succeed("extract");
+        project.succeed("merge-partition");
+        project.succeed("status");
+        project.succeed("run");
+        Path file = project.folder.resolve("subak.yml");
+        project.write(
+                "subak.yml",
+                Io.get(() -> Files.readString(file)).replace("time: at", "time: at, freshness: {error_after: 3d}"));
+
+        assertThat(project.run("status").exit()).isEqualTo(65);
+        assertThat(texts())
+                .containsExactly(
+                        "shop: buyers: 1 stale snapshot: 2026-05-01",
+                        "shop: sales: its newest event is 245d 12h old, and error_after is 3d; check the feed");
+        assertThat(received).map(post -> post.get("health").asText()).containsExactly("warn", "error");
     }
 
     @Test

@@ -1,6 +1,5 @@
 package subak.cli.monitor;
 
-import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -35,7 +34,7 @@ public record Health(
         Manifest manifest = context.lake().head();
         Project project = context.project();
         List<RunLog.Run> runs = RecentRuns.read(context, RUNS_READ, run -> true);
-        List<Problem> problems = new ArrayList<>(standingFailures(project, runs, context.now()));
+        List<Problem> problems = new ArrayList<>(standingFailures(project, runs));
         List<SourceHealth> sources = new ArrayList<>();
         for (Source source : project.sources().values()) {
             sources.add(SourceHealth.of(context, source, manifest, problems));
@@ -57,22 +56,22 @@ public record Health(
     }
 
     /** The runs that failed and were the last of their task on their dataset. */
-    private static List<Problem> standingFailures(Project project, List<RunLog.Run> runs, Instant now) {
+    private static List<Problem> standingFailures(Project project, List<RunLog.Run> runs) {
         Set<List<String>> seen = new HashSet<>();
         return runs.stream()
                 .filter(run -> project.sources().containsKey(run.dataset())
                         || project.featureSets().containsKey(run.dataset()))
                 .filter(run -> seen.add(List.of(run.task(), run.dataset())))
-                .filter(run -> run.hasFailed(now))
-                .map(run -> problem(run, project, now))
+                .filter(RunLog.Run::hasFailed)
+                .map(run -> problem(run, project))
                 .toList();
     }
 
-    private static Problem problem(RunLog.Run run, Project project, Instant now) {
+    private static Problem problem(RunLog.Run run, Project project) {
         String started =
                 run.task() + " of " + Values.time(run.started().truncatedTo(ChronoUnit.SECONDS), project.zone());
         String again = "subak run" + arguments(run.dates());
-        if (run.statusAt(now).equals(RunLog.KILLED)) {
+        if (run.status().equals(RunLog.KILLED)) {
             return new Problem(Level.ERROR, run.dataset(), "killed", started + " was killed before it ended", again);
         }
         boolean refusedFiles = run.task().equals("extract") && run.status().equals(Exit.REFUSED.status());

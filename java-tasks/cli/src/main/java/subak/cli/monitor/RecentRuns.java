@@ -34,7 +34,9 @@ public final class RecentRuns {
             for (int start = 0; start < paths.size() && runs.size() < most; start += most) {
                 List<String> some = paths.subList(start, start + Math.min(most, paths.size() - start));
                 Parallel.map(READS_AT_ONCE, some, log::read)
-                        .forEach(run -> run.filter(wanted).ifPresent(runs::add));
+                        .forEach(run -> run.map(found -> found.at(context.now()))
+                                .filter(wanted)
+                                .ifPresent(runs::add));
             }
         }
         return runs.stream().limit(most).toList();

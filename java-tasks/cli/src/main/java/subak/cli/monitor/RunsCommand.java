@@ -1,7 +1,6 @@
 package subak.cli.monitor;
 
 import java.math.BigDecimal;
-import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,15 +29,14 @@ public final class RunsCommand extends ProjectCommand {
             throw Failure.usage("--limit needs a number from 1 up");
         }
         context.lake().head();
-        Instant now = context.now();
         Rows rows = new Rows("started", "task", "dataset", "dates", "status", "seconds", "rows", "manifest", "error");
-        for (RunLog.Run run : RecentRuns.read(context, limit, run -> !failed || run.hasFailed(now))) {
+        for (RunLog.Run run : RecentRuns.read(context, limit, run -> !failed || run.hasFailed())) {
             rows.add(
                     run.started().truncatedTo(ChronoUnit.SECONDS),
                     run.task(),
                     run.dataset(),
                     run.dates().isEmpty() ? null : run.dates(),
-                    run.statusAt(now),
+                    run.status(),
                     BigDecimal.valueOf(run.millis(), 3),
                     run.rows(),
                     run.manifest(),

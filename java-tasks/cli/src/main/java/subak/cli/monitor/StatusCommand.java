@@ -28,7 +28,7 @@ public final class StatusCommand extends ProjectCommand {
         Instant now = context.now();
         Optional<RunLog.Run> lastRun = health.runs().stream().findFirst();
         Optional<RunLog.Run> lastFailure =
-                health.runs().stream().filter(run -> run.hasFailed(now)).findFirst();
+                health.runs().stream().filter(RunLog.Run::hasFailed).findFirst();
         report.put("manifest", health.manifest().number());
         report.put("health", health.level());
         lastRun.ifPresent(run -> report.put("last_run", run));
@@ -55,8 +55,7 @@ public final class StatusCommand extends ProjectCommand {
 
     /** Snapshots are stale for a moment during every run that restates them, which is no news. */
     private static void postIfStale(Context context, Health health) {
-        boolean running = health.runs().stream()
-                .anyMatch(run -> run.statusAt(context.now()).equals(RunLog.RUNNING));
+        boolean running = health.runs().stream().anyMatch(run -> run.status().equals(RunLog.RUNNING));
         String text = health.problems().stream()
                 .filter(problem ->
                         problem.kind().equals("freshness") || (problem.kind().equals("stale") && !running))
@@ -96,7 +95,7 @@ public final class StatusCommand extends ProjectCommand {
     }
 
     private static String words(RunLog.Run run, Instant now) {
-        return run.task() + " " + run.dataset() + ", " + run.statusAt(now) + ", started "
+        return run.task() + " " + run.dataset() + ", " + run.status() + ", started "
                 + Words.duration(Duration.between(run.started(), now).abs()) + " ago";
     }
 }

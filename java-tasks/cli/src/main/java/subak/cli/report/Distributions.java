@@ -1,14 +1,14 @@
 package subak.cli.report;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import subak.cli.table.Values;
 import subak.core.Words;
 import subak.core.lake.Definition;
@@ -17,9 +17,6 @@ import subak.engine.Sql;
 /** The percentiles of each numeric feature, day by day. */
 record Distributions(Sample sample) {
     private static final int MOST_DAYS = 40;
-
-    /** Of each feature: three percentiles, and the nulls. */
-    private static final int MEASURES = 4;
 
     Panel panel(String title) {
         Map<Boolean, List<String>> byKind = sample.definition().features().stream()
@@ -35,26 +32,24 @@ record Distributions(Sample sample) {
         }
         List<LocalDate> days = sample.days(List.copyOf(sample.snapshots().keySet()), MOST_DAYS);
         long thinning = sample.thinning();
-        String measures = numbers.stream()
-                .map(Sql::name)
-                .map(name -> Stream.of(1, 2, 3)
-                                .map(place -> "quantile_disc(" + name + "::DOUBLE, [0.1, 0.5, 0.9])[" + place + "], ")
-                                .collect(joining())
-                        + "count(*) - count(" + name + ")")
-                .collect(joining(", "));
-        List<double[]> measured = sample.measure(
+        String values = Sample.unnest(numbers.stream().map(name -> Sql.name(name) + "::DOUBLE"));
+        List<Map<Integer, Trend.Spread>> measured = sample.measure(
                 days,
-                snapshot -> "SELECT count(*), " + measures + " FROM " + sample.table(snapshot.current(), thinning));
+                snapshot -> """
+                        SELECT place, cuts[1], cuts[2], cuts[3], missing, total FROM (
+                            SELECT place, coalesce(quantile_disc(value, [0.1, 0.5, 0.9]), ['nan'::DOUBLE, 'nan', 'nan']) AS cuts,
+                                count(*) - count(value) AS missing, count(*) AS total
+                            FROM (SELECT unnest(range(%s)) AS place, %s AS value FROM %s) GROUP BY place)""".formatted(numbers.size(), values, sample.table(snapshot.current(), thinning)),
+                row -> new Trend.Spread(
+                        row.getDouble(2), row.getDouble(3), row.getDouble(4), row.getLong(5), row.getLong(6)));
 
         List<Trend> trends = new ArrayList<>();
-        for (String name : numbers) {
-            int at = 1 + trends.size() * MEASURES;
-            List<Trend.Day> points = new ArrayList<>();
-            for (double[] day : measured) {
-                points.add(new Trend.Day(
-                        days.get(points.size()), day[at], day[at + 1], day[at + 2], (long) day[at + 3], (long) day[0]));
+        for (int place = 0; place < numbers.size(); place++) {
+            NavigableMap<LocalDate, Trend.Spread> spreads = new TreeMap<>();
+            for (int day = 0; day < days.size(); day++) {
+                spreads.put(days.get(day), measured.get(day).getOrDefault(place, Trend.Spread.NONE));
             }
-            trends.add(Trend.of(name, points));
+            trends.add(Trend.of(numbers.get(place), spreads));
         }
         String note = "The median, in a band from the 10th to the 90th percentile, from " + days.get(0) + " to "
                 + days.get(days.size() - 1) + ", over "

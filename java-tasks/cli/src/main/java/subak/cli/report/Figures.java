@@ -30,11 +30,11 @@ final class Figures {
         return size >= PLAIN_FROM && size < PLAIN_BELOW ? rounded.toPlainString() : rounded.toString();
     }
 
-    static String percent(double part, double whole) {
+    static String percent(long part, long whole) {
         if (whole == 0) {
             return "";
         }
-        double percent = 100 * part / whole;
+        double percent = 100.0 * part / whole;
         return percent > 0 && percent < 0.1 ? "<0.1%" : number(Math.round(percent * 10) / 10.0) + "%";
     }
 

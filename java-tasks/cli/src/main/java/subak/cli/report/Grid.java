@@ -53,8 +53,9 @@ record Grid(List<Cell> head, List<List<Cell>> lines) {
         return number(Words.number(count));
     }
 
-    static Cell share(double part, double whole) {
-        return new Cell(Figures.percent(part, whole), "share", Figures.coordinate(whole == 0 ? 0 : 100 * part / whole));
+    static Cell share(long part, long whole) {
+        return new Cell(
+                Figures.percent(part, whole), "share", Figures.coordinate(whole == 0 ? 0 : 100.0 * part / whole));
     }
 
     static Cell state(String word, Level level) {

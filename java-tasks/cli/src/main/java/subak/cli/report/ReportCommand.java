@@ -58,7 +58,7 @@ public final class ReportCommand extends ProjectCommand {
         List<Section> sections = new ArrayList<>();
         health.featureSets().forEach(set -> sections.add(new SetSection(context, manifest, set).make()));
         health.sources().forEach(source -> sections.add(new SourceSection(context, manifest, source).make()));
-        sections.add(new RunsSection(health.runs(), context.now(), zone).make());
+        sections.add(new RunsSection(health.runs(), zone).make());
         return new Page(
                 context.project().name(),
                 Figures.time(context.now(), zone) + " " + zone,

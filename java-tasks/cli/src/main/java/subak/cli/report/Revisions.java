@@ -3,10 +3,6 @@ package subak.cli.report;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.DoubleStream;
-import java.util.stream.Stream;
 import subak.cli.table.Values;
 import subak.core.lake.Definition;
 import subak.core.lake.Snapshot;
@@ -19,8 +15,19 @@ record Revisions(Sample sample) {
     /** Revised values are rare, so a sample that suits a distribution would miss them. */
     private static final int DENSER = 8;
 
-    /** Of each feature: the values that differ, and the count, the mean and the greatest of the differences. */
-    private static final int MEASURES = 4;
+    /** Of one feature. Only numbers that are present in both versions have a difference. */
+    private record Tally(long values, long revised, long differences, double sum, double largest) {
+        static final Tally NONE = new Tally(0, 0, 0, 0, 0);
+
+        Tally plus(Tally other) {
+            return new Tally(
+                    values + other.values,
+                    revised + other.revised,
+                    differences + other.differences,
+                    sum + other.sum,
+                    Math.max(largest, other.largest));
+        }
+    }
 
     Panel panel(String title) {
         List<LocalDate> restated = sample.snapshots().entrySet().stream()
@@ -32,24 +39,27 @@ record Revisions(Sample sample) {
         }
         List<LocalDate> days = sample.days(restated, MOST_DAYS);
         long thinning = (sample.thinning() + DENSER - 1) / DENSER;
-        List<double[]> measured = sample.measure(days, snapshot -> query(snapshot, thinning));
+        List<Map<Integer, Tally>> measured = sample.measure(
+                days,
+                snapshot -> query(snapshot, thinning),
+                row -> new Tally(row.getLong(2), row.getLong(3), row.getLong(4), row.getDouble(5), row.getDouble(6)));
 
         Grid table = Grid.of(
                 Grid.text("Feature"),
                 Grid.text("Values revised"),
                 Grid.number("Mean change"),
                 Grid.number("Largest change"));
-        double rows = sum(measured, day -> day[0]);
         List<Definition.Output> features = sample.definition().features();
-        for (int index = 0; index < features.size(); index++) {
-            int at = 1 + index * MEASURES;
-            double differences = sum(measured, day -> day[at + 1]);
+        for (int place = 0; place < features.size(); place++) {
+            Tally all = Tally.NONE;
+            for (Map<Integer, Tally> day : measured) {
+                all = all.plus(day.getOrDefault(place, Tally.NONE));
+            }
             table.add(
-                    Grid.text(features.get(index).name()),
-                    Grid.share(sum(measured, day -> day[at]), rows),
-                    Grid.number(Figures.number(sum(measured, day -> day[at + 1] * day[at + 2]) / differences)),
-                    Grid.number(Figures.number(
-                            values(measured, day -> day[at + 3]).max().orElse(Double.NaN))));
+                    Grid.text(features.get(place).name()),
+                    Grid.share(all.revised(), all.values()),
+                    Grid.number(all.differences() == 0 ? "" : Figures.number(all.sum() / all.differences())),
+                    Grid.number(all.differences() == 0 ? "" : Figures.number(all.largest())));
         }
         return Panel.table(
                 title,
@@ -60,18 +70,25 @@ record Revisions(Sample sample) {
     }
 
     private String query(Snapshot snapshot, long thinning) {
-        StringJoiner measures = new StringJoiner(", ", "SELECT count(*), ", "");
-        for (Definition.Output feature : sample.definition().features()) {
-            String name = Sql.name(feature.name());
-            String difference = Values.isNumber(feature.type())
-                    ? "nullif(abs(b." + name + "::DOUBLE - a." + name + "::DOUBLE), 0)"
-                    : "NULL::DOUBLE";
-            measures.add("count_if(a." + name + " IS DISTINCT FROM b." + name + ")");
-            Stream.of("count", "avg", "max").forEach(function -> measures.add(function + "(" + difference + ")"));
-        }
-        return measures + " FROM " + sample.table(first(snapshot), thinning) + " a FULL JOIN "
-                + sample.table(snapshot.current(), thinning) + " b USING ("
-                + Sql.names(sample.definition().entity()) + ")";
+        List<Definition.Output> features = sample.definition().features();
+        return """
+                SELECT place, count(*), count_if(revised), count_if(difference > 0), sum(difference), max(difference)
+                FROM (SELECT unnest(range(%s)) AS place, %s::BOOLEAN AS revised, abs(%s::DOUBLE) AS difference
+                    FROM %s a FULL JOIN %s b USING (%s))
+                GROUP BY place""".formatted(
+                        features.size(),
+                        Sample.unnest(features.stream()
+                                .map(feature -> Sql.name(feature.name()))
+                                .map(name -> "a." + name + " IS DISTINCT FROM b." + name)),
+                        Sample.unnest(features.stream().map(Revisions::difference)),
+                        sample.table(first(snapshot), thinning),
+                        sample.table(snapshot.current(), thinning),
+                        Sql.names(sample.definition().entity()));
+    }
+
+    private static String difference(Definition.Output feature) {
+        String name = Sql.name(feature.name());
+        return Values.isNumber(feature.type()) ? "b." + name + "::DOUBLE - a." + name + "::DOUBLE" : "NULL";
     }
 
     /** A version under another definition holds other features, which is no revision. */
@@ -81,13 +98,5 @@ record Revisions(Sample sample) {
                         version.definition().equals(snapshot.current().definition()))
                 .findFirst()
                 .orElseThrow();
-    }
-
-    private static double sum(List<double[]> days, ToDoubleFunction<double[]> measure) {
-        return values(days, measure).sum();
-    }
-
-    private static DoubleStream values(List<double[]> days, ToDoubleFunction<double[]> measure) {
-        return days.stream().mapToDouble(measure).filter(value -> !Double.isNaN(value));
     }
 }

@@ -1,6 +1,5 @@
 package subak.cli.report;
 
-import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -10,11 +9,11 @@ import subak.cli.monitor.Level;
 import subak.core.lake.RunLog;
 
 /** The recent runs, given newest first, and how long they took. */
-record RunsSection(List<RunLog.Run> runs, Instant now, ZoneId zone) {
+record RunsSection(List<RunLog.Run> runs, ZoneId zone) {
     private static final int MOST_BARS = 100;
 
     Section make() {
-        long failed = runs.stream().filter(run -> run.hasFailed(now)).count();
+        long failed = runs.stream().filter(RunLog.Run::hasFailed).count();
         return new Section(
                 "Recent",
                 "runs",
@@ -36,11 +35,11 @@ record RunsSection(List<RunLog.Run> runs, Instant now, ZoneId zone) {
         for (RunLog.Run run : runs) {
             String started = Figures.time(run.started(), zone);
             String time = Figures.seconds(run.millis());
-            Level level = run.hasFailed(now) ? Level.ERROR : Level.OK;
+            Level level = run.hasFailed() ? Level.ERROR : Level.OK;
             table.add(
                     Grid.text(started),
                     Grid.text(name(run)),
-                    Grid.state(run.statusAt(now), level),
+                    Grid.state(run.status(), level),
                     Grid.number(time),
                     Grid.count(run.rows()),
                     Grid.prose(run.error()));
@@ -67,10 +66,9 @@ record RunsSection(List<RunLog.Run> runs, Instant now, ZoneId zone) {
                     RunLog.Run last = same.get(0);
                     table.add(
                             Grid.text(name),
-                            Grid.state(last.statusAt(now), last.hasFailed(now) ? Level.ERROR : Level.OK),
-                            Grid.number(same.stream()
-                                            .filter(run -> run.hasFailed(now))
-                                            .count() + " of " + same.size()),
+                            Grid.state(last.status(), last.hasFailed() ? Level.ERROR : Level.OK),
+                            Grid.number(
+                                    same.stream().filter(RunLog.Run::hasFailed).count() + " of " + same.size()),
                             Grid.number(Figures.seconds(millis[millis.length / 2])),
                             Grid.number(Figures.seconds(millis[millis.length - 1])));
                 });

@@ -2,12 +2,16 @@ package subak.cli.report;
 
 import static java.util.Objects.requireNonNull;
 
+import java.sql.ResultSet;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import subak.core.Parallel;
 import subak.core.Words;
 import subak.core.lake.DataFile;
@@ -67,21 +71,27 @@ record Sample(Context context, LakeTables tables, Definition definition, Navigab
                 + thinning + " = 0)";
     }
 
-    /** Runs one query for each day, whose single row holds only numbers. A null comes back as NaN. */
-    List<double[]> measure(List<LocalDate> days, Function<Snapshot, String> query) {
+    /**
+     * Runs one query for each day, and gives its rows by the number in their first column, a feature's place. A row for
+     * each feature is much quicker than thousands of aggregates in one row.
+     */
+    <R> List<Map<Integer, R>> measure(
+            List<LocalDate> days, Function<Snapshot, String> query, Duck.Use<ResultSet, R> reader) {
         Duck duck = Duck.of(context);
         return Parallel.map(
                 context.resources().threads(),
                 days,
-                day -> duck.query(query.apply(requireNonNull(snapshots.get(day))), row -> {
-                    row.next();
-                    double[] numbers = new double[row.getMetaData().getColumnCount()];
-                    for (int column = 0; column < numbers.length; column++) {
-                        double number = row.getDouble(column + 1);
-                        numbers[column] = row.wasNull() ? Double.NaN : number;
-                    }
-                    return numbers;
-                }));
+                day -> duck
+                        .list(
+                                query.apply(requireNonNull(snapshots.get(day))),
+                                row -> Map.entry(row.getInt(1), reader.apply(row)))
+                        .stream()
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+    }
+
+    /** In a select list: one row for each of these expressions. */
+    static String unnest(Stream<String> expressions) {
+        return expressions.collect(Collectors.joining(", ", "unnest([", "])"));
     }
 
     /** For example: 12 of 300 snapshots, and about one entity in 40. */

@@ -120,12 +120,12 @@ record SourceSection(Context context, Manifest manifest, SourceHealth health) {
                                 + " GROUP BY 1",
                         row -> Map.entry(row.getLong(1), row.getLong(2)))
                 .forEach(late -> rows.merge(LATENESS.floorKey(late.getKey()), late.getValue(), Long::sum));
-        double total = rows.values().stream().mapToDouble(Long::doubleValue).sum();
+        long total = rows.values().stream().mapToLong(Long::longValue).sum();
         Grid table = Grid.of(Grid.text("Taken"), Grid.number("Rows"), Grid.text("Share"));
         LATENESS.forEach((from, label) -> table.add(
                 Grid.text(label),
                 Grid.count(rows.getOrDefault(from, 0L)),
-                Grid.share(rows.getOrDefault(from, 0L).doubleValue(), total)));
+                Grid.share(rows.getOrDefault(from, 0L), total)));
         return Panel.table(
                 title,
                 "From an event's day to the day that it was taken, over the last "

@@ -44,13 +44,16 @@ public record RunLog(Store store) {
             long rows,
             long manifest,
             @Nullable String error) {
-        public String statusAt(Instant now) {
+        /** The run as it stands at a time, which may be {@link #KILLED}. */
+        public Run at(Instant now) {
             boolean silent = started.plusMillis(millis).plus(SILENT_WHEN_DEAD).isBefore(now);
-            return status.equals(RUNNING) && silent ? KILLED : status;
+            return status.equals(RUNNING) && silent
+                    ? new Run(id, task, dataset, dates, started, KILLED, millis, rows, manifest, error)
+                    : this;
         }
 
-        public boolean hasFailed(Instant now) {
-            return !status.equals(Exit.OK.status()) && !statusAt(now).equals(RUNNING);
+        public boolean hasFailed() {
+            return !status.equals(Exit.OK.status()) && !status.equals(RUNNING);
         }
     }
 

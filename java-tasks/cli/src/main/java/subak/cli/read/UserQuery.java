@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -68,7 +67,7 @@ final class UserQuery {
 
     /** The days of a table that the query could read. A day is left out only if a WHERE clause is sure to drop it. */
     SortedSet<LocalDate> days(String table, String dayColumn, Set<LocalDate> all) {
-        Map<JsonNode, JsonNode> filters = new IdentityHashMap<>();
+        IdentityHashMap<JsonNode, JsonNode> filters = new IdentityHashMap<>();
         nodes(tree)
                 .filter(node -> node.hasNonNull("where_clause") && !node.hasNonNull("sample"))
                 .forEach(select -> filtered(select.path("from_table"))

@@ -39,7 +39,7 @@ public final class ReportCommand extends ProjectCommand {
     @Override
     protected void run(Context context) {
         Path file = context.environment().folder().resolve(out).normalize();
-        if (Files.isDirectory(file) || !Files.isDirectory(file.getParent())) {
+        if (Files.isDirectory(file) || !Files.isDirectory(requireNonNull(file.getParent()))) {
             throw Failure.usage("--out needs a file in a folder that exists; found " + file);
         }
         String html = Mustache.compiler()

@@ -54,6 +54,13 @@ public final class Lake {
 
     /** The newest manifest, as the store has it now. */
     public synchronized Manifest head() {
+        // A folder of years of manifests is slow to list, so that is done to open the lake and before each commit.
+        boolean unmoved = head.number() > 0
+                && store.stat(Layout.manifest(head.number() + 1)).isEmpty();
+        return unmoved ? head : listedHead();
+    }
+
+    private Manifest listedHead() {
         long known = head.number() > 0 ? head.number() : shown();
         // Listing, unlike asking for the next number, sees past a manifest that has been lost.
         long newest = known;
@@ -138,7 +145,7 @@ public final class Lake {
      */
     public synchronized Manifest commit(String task, BiConsumer<Manifest, Commit> change) {
         for (int race = 0; race < MOST_RACES; race++) {
-            Manifest base = head();
+            Manifest base = listedHead();
             Instant time = Collections.max(List.of(clock.instant().truncatedTo(ChronoUnit.MICROS), base.time()));
             Commit commit = new Commit(
                     new Commit.Header(base.number() + 1, UUID.randomUUID().toString(), time, task));

@@ -11,6 +11,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.subak</groupId>
       <artifactId>subak-core</artifactId>
     </dependency>

@@ -3,7 +3,6 @@ package subak.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,16 +10,27 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The count that validate makes by walking two versions must be the one that a plain join gives. */
 class ChangedEntitiesTest {
-    private static final int ROWS = 7000;
 
+    /** With a list among the columns DuckDB reads the rows, and otherwise the pages are compared. */
     @ParameterizedTest
-    @ValueSource(strings = {"name", "number", "wide", "ratio", "day, name"})
-    void itEqualsAFullJoin(String entity, @TempDir Path folder) throws IOException {
-        TestProject project = new TestProject(folder).write("subak.yml", """
+    @CsvSource(
+            delimiter = ';',
+            value = {
+                "name; 7000; [top_1d, 1]",
+                "day, name; 7000; [top_1d, 1]",
+                "name; 7000; top_1d % 3 > 1",
+                "wide; 7000; (top_1d * 1e20)::DECIMAL(38,1)",
+                "ratio; 7000; top_1d::INT",
+                "day, name; 7000; repeat('ab', top_1d::INT % 20)",
+                "number; 190000; top_1d % 3 > 1"
+            })
+    void itEqualsAFullJoin(String entity, int count, String derived, @TempDir Path folder) throws IOException {
+        TestProject project = new TestProject(folder)
+                .write("subak.yml", """
                 name: shop
                 sources:
                   sales:
@@ -43,26 +53,28 @@ class ChangedEntitiesTest {
                     features:
                       top: {agg: max, of: amount, windows: [1d]}
                       note: {agg: max, of: "'a long and equal start ' || id % 1000", windows: [1d]}
-                    derived: {both: "[top_1d, 1]"}
-                """.replace("ENTITY", entity));
+                    derived: {both: "DERIVED"}
+                """.replace("ENTITY", entity).replace("DERIVED", derived));
         Random random = new Random(entity.hashCode());
-        project.write("inbox/1.csv", rows(random, IntStream.range(0, ROWS))).succeed("run");
+        project.write("inbox/1.csv", rows(random, count, IntStream.range(0, count)))
+                .succeed("run");
         Files.copy(
                 folder.resolve("lake/features/buyers/snapshot_date=2026-05-01/part-0.parquet"),
                 folder.resolve("before.parquet"));
 
-        JsonNode result = project.write("inbox/2.csv", rows(random, random.ints(60, 0, ROWS + 500)))
-                .succeed("run", "--json")
-                .json();
+        TestProject.Outcome result = project.write("inbox/2.csv", rows(random, count, random.ints(60, 0, count + 500)))
+                .succeed("run", "--json", "-v");
+        assertThat(result.err()).doesNotContain("with DuckDB instead");
 
         assertThat(project.sql("SELECT count(*) FROM 'before.parquet' a FULL JOIN features.buyers b USING (" + entity
                         + ") WHERE (a.top_1d, a.note_1d) IS DISTINCT FROM (b.top_1d, b.note_1d)"))
-                .containsExactly(result.at("/published/0/changed_entities").asText());
+                .containsExactly(
+                        result.json().at("/published/0/changed_entities").asText());
     }
 
-    private static String rows(Random random, IntStream ids) {
-        return ids.mapToObj(id -> id + ",2026-05-01," + (random.nextInt(2 * ROWS) - ROWS) + ","
-                        + (random.nextBoolean() ? "" : random.nextInt(50)))
+    private static String rows(Random random, int count, IntStream ids) {
+        return ids.mapToObj(id -> id + ",2026-05-01," + (random.nextInt(2 * count) - count) + ","
+                        + (random.nextBoolean() ? "" : random.nextInt(count)))
                 .collect(joining("\n", "id,at,number,amount\n", "\n"));
     }
 }

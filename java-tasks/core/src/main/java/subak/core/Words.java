@@ -5,11 +5,14 @@ import java.time.LocalDate;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.NavigableSet;
 import java.util.StringJoiner;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Wording that messages share. */
@@ -18,6 +21,9 @@ public final class Words {
     private static final int FEW = 5;
     private static final int LONGEST_DAYS = 80;
     private static final int LONGEST_COMPARED = 100;
+
+    /** Control characters, line breaks, and the marks that reverse the direction of text. */
+    private static final Pattern UNSEEN = Pattern.compile("[\\p{Cc}\\u2028-\\u202E\\u2066-\\u2069]");
 
     private Words() {}
 
@@ -44,9 +50,20 @@ public final class Words {
         return Long.toString(value).replaceAll("(?<=\\d)(?=(\\d{3})+$)", ",");
     }
 
-    /** A value from the data, safe inside one line on a terminal. */
-    public static String printable(String text) {
-        return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "\uFFFD");
+    /** For a terminal: characters that would move the cursor or break the line are spelled as escapes. */
+    public static String visible(String text) {
+        return UNSEEN.matcher(text)
+                .replaceAll(
+                        found -> Matcher.quoteReplacement(escape(found.group().charAt(0))));
+    }
+
+    private static String escape(char unseen) {
+        return switch (unseen) {
+            case '\n' -> "\\n";
+            case '\r' -> "\\r";
+            case '\t' -> "\\t";
+            default -> "\\u" + HexFormat.of().toHexDigits(unseen);
+        };
     }
 
     /** For example: 512 B, 1.5 MB. */

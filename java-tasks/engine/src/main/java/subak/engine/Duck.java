@@ -61,7 +61,7 @@ public final class Duck implements AutoCloseable {
     public interface Chunks {
         /** Null at the end. */
         @Nullable
-        DuckDBDataChunkReader next() throws SQLException;
+        DuckDBDataChunkReader next();
     }
 
     /** Opens DuckDB on first use, since a task with nothing to do is quicker without it. */
@@ -167,11 +167,15 @@ public final class Duck implements AutoCloseable {
             try (DuckDBPreparedStatement statement = connection.prepare(sql);
                     DuckDBChunkedResult result = statement.query()) {
                 return reader.apply(() -> {
-                    if (result.nextChunk()) {
-                        return result.chunk();
+                    try {
+                        if (result.nextChunk()) {
+                            return result.chunk();
+                        }
+                        DriverInternals.throwIfFailed(result);
+                        return null;
+                    } catch (SQLException e) {
+                        throw SqlFailure.from(e);
                     }
-                    DriverInternals.throwIfFailed(result);
-                    return null;
                 });
             }
         });

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import subak.core.project.DataType;
 
 /** One column of a chunk that DuckDB gives. It is valid until the next chunk, and a null row holds anything. */
-public final class InVector {
+public final class InVector implements ColumnValues {
     private final DuckDBReadableVector vector;
     private final ByteBuffer data;
     private final @Nullable ByteBuffer validity;
@@ -24,14 +24,12 @@ public final class InVector {
         width = DriverInternals.width(type);
     }
 
+    @Override
     public boolean isNull(int row) {
         return validity != null && (validity.get(row >> 3) & (1 << (row & 7))) == 0;
     }
 
-    /**
-     * A value as DuckDB stores it: an integer, a decimal without its point, 0 or 1, days or microseconds since 1970, or a
-     * double's bits. Of a decimal wider than 18 digits, it is the low half.
-     */
+    @Override
     public long bits(int row) {
         return switch (width) {
             case 8 -> data.getLong(row * 8);
@@ -42,7 +40,7 @@ public final class InVector {
         };
     }
 
-    /** The high half of an exact number taken as 128 bits. */
+    @Override
     public long highBits(int row) {
         return width == 16 ? data.getLong(row * 16 + 8) : bits(row) >> 63;
     }
@@ -56,8 +54,9 @@ public final class InVector {
         return vector.getString(row);
     }
 
-    /** For how many rows, up to {@code count}, this from {@code row} and the other from its own are equal bit for bit. */
-    public int equalRows(int row, InVector other, int otherRow, int count) {
+    @Override
+    public int equalRows(int row, ColumnValues values, int otherRow, int count) {
+        InVector other = (InVector) values;
         for (int i = 0; i < count; i++) {
             int mine = row + i;
             int theirs = otherRow + i;
@@ -81,6 +80,7 @@ public final class InVector {
                 && text(row).equals(other.text(otherRow));
     }
 
+    @Override
     public byte[] utf8(int row) {
         if (!isInline(row)) {
             return text(row).getBytes(UTF_8);

@@ -2,7 +2,6 @@ package subak.validate;
 
 import static java.util.stream.Collectors.joining;
 
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -16,8 +15,8 @@ import subak.core.project.DataType;
 import subak.core.project.Field;
 import subak.core.task.Context;
 import subak.engine.Duck;
-import subak.engine.Feed;
 import subak.engine.Sql;
+import subak.engine.pages.PagedFile;
 
 /** Counts the entities whose values differ, bit for bit, by walking two snapshots side by side in entity order. */
 final class Comparison {
@@ -26,17 +25,20 @@ final class Comparison {
     private final Context context;
     private final List<String> entity;
     private final boolean sameColumns;
+    private final boolean byPages;
 
     /** The entity's columns and, if both sides have the same, the rest; each as SQL and the type that it is read as. */
     private final List<Field> fields = new ArrayList<>();
 
     private final boolean sortedAsRead;
+    private final boolean hasOnlyOwnTypes;
     private final List<String> sample = new ArrayList<>();
     private long added;
     private long removed;
     private long altered;
 
-    private Comparison(Context context, Definition definition, boolean sameColumns) {
+    private Comparison(Context context, Definition definition, boolean sameColumns, boolean byPages) {
+        this.byPages = byPages;
         this.context = context;
         this.entity = definition.entity();
         this.sameColumns = sameColumns;
@@ -49,6 +51,8 @@ final class Comparison {
                     .map(type -> new Field(Sql.name(column.name()), type))
                     .orElse(new Field(Sql.name(column.name()) + "::VARCHAR", DataType.STRING)));
         }
+        this.hasOnlyOwnTypes = columns.stream()
+                .allMatch(column -> DataType.ofSql(column.type()).isPresent());
         this.sortedAsRead = columns.stream()
                 .limit(entity.size())
                 .allMatch(column -> DataType.ofSql(column.type()).isPresent());
@@ -69,17 +73,18 @@ final class Comparison {
         }
         int shards = after.files().size();
         if (before.files().size() == shards) {
-            Comparison byShard = new Comparison(context, after.definition(), sameColumns);
-            for (int shard = 0; shard < shards; shard++) {
-                byShard.compare(
-                        before.files().subList(shard, shard + 1), after.files().subList(shard, shard + 1));
+            Comparison paged = new Comparison(context, after.definition(), sameColumns, true);
+            Comparison byShard = paged;
+            if (!paged.hasOnlyOwnTypes || !PagedFile.attempt(() -> paged.compareShards(before, after))) {
+                byShard = new Comparison(context, after.definition(), sameColumns, false);
+                byShard.compareShards(before, after);
             }
             // If the shards were cut by another of the entity's columns, an entity has left one and joined another.
             if (shards == 1 || entity.size() == 1 || byShard.added == 0 || byShard.removed == 0) {
                 return byShard.change(version);
             }
         }
-        Comparison whole = new Comparison(context, after.definition(), sameColumns);
+        Comparison whole = new Comparison(context, after.definition(), sameColumns, false);
         whole.compare(before.files(), after.files());
         return whole.change(version);
     }
@@ -93,18 +98,40 @@ final class Comparison {
                 sample.stream().sorted(NaturalOrder.PATHS).toList());
     }
 
+    private void compareShards(SnapshotFiles before, SnapshotFiles after) {
+        for (int shard = 0; shard < after.files().size(); shard++) {
+            compare(before.files().subList(shard, shard + 1), after.files().subList(shard, shard + 1));
+        }
+    }
+
     private void compare(List<DataFile> before, List<DataFile> after) {
         if (sameColumns && DataFile.checksums(before).equals(DataFile.checksums(after))) {
             return;
         }
+        if (byPages) {
+            comparePages(before.get(0), after.get(0));
+            return;
+        }
         Duck duck = Duck.of(context);
-        List<DataType> types = fields.stream().map(Field::type).toList();
         duck.stream(
                 query(before),
                 was -> duck.stream(query(after), is -> {
-                    walk(new EntityCursor(was, types, entity.size()), new EntityCursor(is, types, entity.size()));
+                    walk(Batches.of(was, types()), Batches.of(is, types()));
                     return true;
                 }));
+    }
+
+    /** Equal stretches of two files are equal as bytes, so nearly nothing has to be decoded. */
+    private void comparePages(DataFile before, DataFile after) {
+        long memory = context.resources().heap() / (4L * context.resources().threads());
+        try (PagedFile was = new PagedFile(context.lake().local(before));
+                PagedFile is = new PagedFile(context.lake().local(after))) {
+            walk(Batches.of(was, memory), Batches.of(is, memory));
+        }
+    }
+
+    private List<DataType> types() {
+        return fields.stream().map(Field::type).toList();
     }
 
     private String query(List<DataFile> files) {
@@ -117,8 +144,10 @@ final class Comparison {
                 + Sql.parquet(context.lake().local(files)) + order;
     }
 
-    private void walk(EntityCursor was, EntityCursor is) throws SQLException {
-        boolean[] differs = new boolean[Feed.CHUNK];
+    private void walk(Batches before, Batches after) {
+        EntityCursor was = new EntityCursor(before, types(), entity.size());
+        EntityCursor is = new EntityCursor(after, types(), entity.size());
+        boolean[] differs = new boolean[EntityCursor.STRIDE];
         while (was.hasRow() && is.hasRow()) {
             int shared = was.sharedEntities(is);
             if (shared > 0) {

@@ -6,59 +6,50 @@ import static java.util.stream.Collectors.joining;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.duckdb.DuckDBDataChunkReader;
 import subak.core.Words;
 import subak.core.project.DataType;
-import subak.engine.Duck;
-import subak.engine.InVector;
+import subak.engine.ColumnValues;
 
 /** A place in a stream of rows that are sorted by their first columns, the entity. It works a column at a time. */
 final class EntityCursor {
     private static final int LONGEST_SHOWN = 60;
 
     /** Comparing a few rows at a time keeps a long stretch from being scanned again after each new entity. */
-    private static final int STRIDE = 512;
+    static final int STRIDE = 2048;
 
-    private final Duck.Chunks chunks;
+    private final Batches batches;
     private final List<DataType> types;
     private final int entityColumns;
-    private final InVector[] vectors;
+    private final ColumnValues[] vectors;
     private int row;
     private int rows;
-    private boolean ended;
 
-    EntityCursor(Duck.Chunks chunks, List<DataType> types, int entityColumns) {
-        this.chunks = chunks;
+    EntityCursor(Batches batches, List<DataType> types, int entityColumns) {
+        this.batches = batches;
         this.types = types;
         this.entityColumns = entityColumns;
-        this.vectors = new InVector[types.size()];
+        this.vectors = new ColumnValues[types.size()];
     }
 
-    boolean hasRow() throws SQLException {
-        while (row == rows && !ended) {
-            DuckDBDataChunkReader chunk = chunks.next();
-            ended = chunk == null;
-            if (chunk != null) {
-                Arrays.setAll(vectors, column -> new InVector(chunk, column, types.get(column)));
-                row = 0;
-                rows = (int) chunk.rowCount();
-            }
+    boolean hasRow() {
+        while (row == rows) {
+            row = 0;
+            rows = batches.next(vectors);
         }
-        return !ended;
+        return rows >= 0;
     }
 
     void skip(int count) {
         row += count;
     }
 
-    /** For how many rows from here, within their chunks, the two hold the same entities. */
+    /** For how many rows from here, within their batches, the two hold the same entities. */
     int sharedEntities(EntityCursor other) {
         int shared = Math.min(STRIDE, Math.min(rows - row, other.rows - other.row));
         for (int column = 0; column < entityColumns; column++) {
@@ -84,8 +75,8 @@ final class EntityCursor {
     boolean isBefore(EntityCursor other) {
         int order = 0;
         for (int column = 0; column < entityColumns && order == 0; column++) {
-            InVector mine = vectors[column];
-            InVector theirs = other.vectors[column];
+            ColumnValues mine = vectors[column];
+            ColumnValues theirs = other.vectors[column];
             if (mine.isNull(row) || theirs.isNull(other.row)) {
                 order = Boolean.compare(mine.isNull(row), theirs.isNull(other.row));
                 continue;
@@ -109,10 +100,10 @@ final class EntityCursor {
         String text = IntStream.range(0, entityColumns)
                 .mapToObj(column -> text(vectors[column], types.get(column), row + offset))
                 .collect(joining("/"));
-        return Words.printable(text.length() > LONGEST_SHOWN ? text.substring(0, LONGEST_SHOWN) + "..." : text);
+        return Words.visible(text.length() > LONGEST_SHOWN ? text.substring(0, LONGEST_SHOWN) + "..." : text);
     }
 
-    private static String text(InVector vector, DataType type, int row) {
+    private static String text(ColumnValues vector, DataType type, int row) {
         if (vector.isNull(row)) {
             return "null";
         }

@@ -112,7 +112,7 @@ final class Inspection {
             List<String> sample = duck.list(
                     "SELECT left(entity, " + LONGEST_SHOWN + "), left(value, " + LONGEST_SHOWN + ") FROM "
                             + Sql.parquet(file) + " LIMIT " + Math.min(SAMPLE, count) + " OFFSET " + offset,
-                    row -> Words.printable(row.getString(1) + (showsValue ? " (" + row.getString(2) + ")" : "")));
+                    row -> Words.visible(row.getString(1) + (showsValue ? " (" + row.getString(2) + ")" : "")));
             offset += count;
             add(
                     rule,

@@ -7,7 +7,6 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Optional;
 import picocli.CommandLine.Command;
-import subak.cli.table.Cells;
 import subak.cli.table.Values;
 import subak.core.Failure;
 import subak.core.Words;
@@ -72,7 +71,7 @@ public final class StatusCommand extends ProjectCommand {
         (problem.level().name() + " " + problem.dataset() + ": " + problem.message())
                 .replace("\n", "\n  ")
                 .lines()
-                .forEach(line -> report.say(Cells.visible(line)));
+                .forEach(line -> report.say(Words.visible(line)));
         report.say("  fix: " + problem.fix());
     }
 

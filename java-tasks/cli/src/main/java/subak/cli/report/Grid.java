@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import subak.cli.monitor.Level;
-import subak.cli.table.Cells;
 import subak.core.Words;
 
 /** A table on the page. */
@@ -42,7 +41,7 @@ record Grid(List<Cell> head, List<List<Cell>> lines) {
     }
 
     static String visibleLines(String text) {
-        return text.lines().map(Cells::visible).collect(joining("\n"));
+        return text.lines().map(Words::visible).collect(joining("\n"));
     }
 
     static Cell number(String text) {

@@ -21,6 +21,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 import subak.core.Failure;
 import subak.core.Io;
+import subak.core.Words;
 import subak.core.project.DataType;
 import subak.core.task.Context;
 import subak.engine.Duck;
@@ -73,7 +74,7 @@ public final class TableOutput {
     /** Tells people something about the table, on stderr so that stdout holds nothing else. */
     public void note(Context context, String line) {
         if (!isInResult()) {
-            context.environment().err().println(Cells.visible(line));
+            context.environment().err().println(Words.visible(line));
             context.environment().err().flush();
         }
     }

@@ -8,6 +8,7 @@ import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.jline.utils.WCWidth;
 import org.jspecify.annotations.Nullable;
+import subak.core.Words;
 
 /** Aligned columns for people. The first rows set the widths, so that the rest need not be held. */
 final class TextPrinter implements Printer {
@@ -26,13 +27,13 @@ final class TextPrinter implements Printer {
         this.headings = headings;
         this.out = out;
         this.widths = new int[headings.size()];
-        hold(headings.stream().map(heading -> Cells.visible(heading.name())).toList());
+        hold(headings.stream().map(heading -> Words.visible(heading.name())).toList());
     }
 
     @Override
     public void row(List<@Nullable String> cells) {
         List<String> shown = cells.stream()
-                .map(cell -> cell == null ? "" : Cells.visible(cell))
+                .map(cell -> cell == null ? "" : Words.visible(cell))
                 .toList();
         if (started) {
             print(shown);

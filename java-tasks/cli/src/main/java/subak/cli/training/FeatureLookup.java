@@ -64,9 +64,12 @@ record FeatureLookup(
     }
 
     private String joined(List<Definition.Output> columns) {
-        return "(SELECT found.* FROM " + labels.table() + " labels LEFT JOIN "
+        Duck duck = Duck.of(context);
+        String table = duck.newName("features");
+        duck.execute("CREATE TABLE " + table + " AS SELECT found.* FROM " + labels.table() + " labels LEFT JOIN "
                 + new SnapshotJoin(context.lake(), labels, set, columns).over(readings) + " found ON found."
-                + Labels.PLACE + " = labels.rowid ORDER BY labels.rowid)";
+                + Labels.PLACE + " = labels.rowid ORDER BY labels.rowid");
+        return table;
     }
 
     private static List<Field> plain(List<Definition.Output> columns) {

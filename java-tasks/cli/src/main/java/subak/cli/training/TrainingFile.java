@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import subak.cli.table.Cells;
 import subak.cli.table.Values;
 import subak.core.Failure;
@@ -69,17 +69,18 @@ final class TrainingFile {
                 .collect(joining(", "));
         long groupRows = Math.max(Feed.CHUNK, Math.min(MOST_ROWS_A_ROW_GROUP, VALUES_A_ROW_GROUP / columns.size()));
         Path draft = context.temporaryFile("parquet");
+        Duck duck = Duck.of(context);
+        // Tables side by side are read by one thread, and a second would only spin.
         beside(
                 labels.table() + " labels",
                 sets.stream()
                         .map(set -> set.values(labels, memory(context) / sets.size()))
                         .toList(),
-                from -> Duck.of(context)
-                        .writeParquet(
-                                "SELECT " + select + " FROM " + from,
-                                draft,
-                                "ROW_GROUP_SIZE " + groupRows,
-                                "KV_METADATA {subak: " + Sql.text(Json.text(origin)) + "}"));
+                from -> duck.withoutHelperThreads(() -> duck.writeParquet(
+                        "SELECT " + select + " FROM " + from,
+                        draft,
+                        "ROW_GROUP_SIZE " + groupRows,
+                        "KV_METADATA {subak: " + Sql.text(Json.text(origin)) + "}")));
         return draft;
     }
 
@@ -88,16 +89,20 @@ final class TrainingFile {
         return context.resources().heap() / 2;
     }
 
-    private static long beside(String from, List<FeatureLookup> lookups, Function<String, Long> use) {
+    private static void beside(String from, List<FeatureLookup> lookups, Consumer<String> use) {
         if (lookups.isEmpty()) {
-            return use.apply(from);
+            use.accept(from);
+            return;
         }
         FeatureLookup next = lookups.get(0);
-        return next.over(table -> beside(
-                from + " POSITIONAL JOIN " + table + " "
-                        + Sql.name("set " + next.set().name()),
-                lookups.subList(1, lookups.size()),
-                use));
+        next.over(table -> {
+            beside(
+                    from + " POSITIONAL JOIN " + table + " "
+                            + Sql.name("set " + next.set().name()),
+                    lookups.subList(1, lookups.size()),
+                    use);
+            return true;
+        });
     }
 
     /** CSV has no place for its origin that every reader would pass over, so that goes in a file beside it. */

@@ -1,8 +1,10 @@
 package subak.cli.training.pages;
 
+import java.util.Arrays;
 import subak.core.project.DataType;
 import subak.engine.InVector;
 import subak.engine.OutVector;
+import subak.engine.pages.Chunk;
 
 /** A value for each label, null until it is set. Threads may set different labels at once. */
 final class LabelColumn {
@@ -31,8 +33,8 @@ final class LabelColumn {
         return type.precision() > 18;
     }
 
-    void setZero(int label) {
-        present[label] = true;
+    void setZero(int first, int end) {
+        Arrays.fill(present, first, end, true);
     }
 
     /** Takes the chunk's current value, and gives the bytes of text that it now holds. */
@@ -74,10 +76,11 @@ final class LabelColumn {
         return order != 0 ? order : Long.compareUnsigned(chunk.bits(), bits[label]);
     }
 
-    void write(int first, int count, OutVector vector) {
+    /** A negative label gives null. */
+    void write(int[] labels, int first, int count, OutVector vector) {
         for (int row = 0; row < count; row++) {
-            int label = first + row;
-            if (!present[label]) {
+            int label = labels[first + row];
+            if (label < 0 || !present[label]) {
                 vector.setNull(row);
             } else if (text) {
                 vector.setUtf8(row, texts[label]);

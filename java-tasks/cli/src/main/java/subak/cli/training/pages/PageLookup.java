@@ -2,9 +2,6 @@ package subak.cli.training.pages;
 
 import static java.util.stream.Collectors.joining;
 
-import com.github.luben.zstd.ZstdException;
-import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -22,8 +19,6 @@ import subak.core.Words;
 import subak.core.lake.DataFile;
 import subak.core.lake.Definition;
 import subak.core.lake.Lake;
-import subak.core.lake.ParquetColumn;
-import subak.core.lake.ParquetFooter;
 import subak.core.project.DataType;
 import subak.core.project.Field;
 import subak.core.task.Context;
@@ -31,6 +26,8 @@ import subak.engine.Duck;
 import subak.engine.Feed;
 import subak.engine.InVector;
 import subak.engine.OutVector;
+import subak.engine.pages.PagedFile;
+import subak.engine.pages.UnusualFile;
 
 /**
  * Picks labels' values straight from the pages of snapshots. Labels want a row or two in a hundred, and a join decodes all
@@ -44,10 +41,9 @@ public final class PageLookup implements Feed {
     private final List<LabelColumn> keys;
     private final List<LabelColumn> values;
     private final AtomicLong memoryLeft;
-    private final ThreadLocal<List<Chunk>> chunks;
 
-    /** The labels' places in the input, in order of snapshot and entity, as {@link #keys} holds them. */
-    private final int[] places;
+    /** For each place in the input, the label's index in the columns, which are in order of source and entity; or -1. */
+    private final int[] indexes;
 
     private int loaded;
     private int written;
@@ -71,10 +67,9 @@ public final class PageLookup implements Feed {
         this.values = fields.stream()
                 .map(field -> new LabelColumn(field.type(), labels))
                 .toList();
-        this.places = new int[labels];
+        this.indexes = new int[labels];
         this.memoryLeft = new AtomicLong(memoryLeft);
-        this.chunks = ThreadLocal.withInitial(
-                () -> Stream.generate(Chunk::new).limit(entity.size()).toList());
+        Arrays.fill(indexes, -1);
     }
 
     /**
@@ -108,16 +103,9 @@ public final class PageLookup implements Feed {
                 context.resources().threads(),
                 IntStream.range(0, sources.size()).boxed().toList(),
                 index -> {
-                    try {
-                        if (usual.get()) {
-                            lookup.read(context.lake(), sources.get(index), slices.get(index));
-                        }
-                    } catch (UnusualFile
-                            | IOException
-                            | ZstdException
-                            | IndexOutOfBoundsException
-                            | IllegalArgumentException e) {
-                        LOG.debug("joining instead, because of {}", e.getMessage());
+                    if (usual.get()
+                            && !PagedFile.attempt(
+                                    () -> lookup.read(context.lake(), sources.get(index), slices.get(index)))) {
                         usual.set(false);
                     }
                 });
@@ -135,9 +123,9 @@ public final class PageLookup implements Feed {
 
     @Override
     public int fill(List<OutVector> vectors) {
-        int count = Math.min(CHUNK, places.length - written);
+        int count = Math.min(CHUNK, indexes.length - written);
         for (int column = 0; column < values.size(); column++) {
-            values.get(column).write(written, count, vectors.get(column));
+            values.get(column).write(indexes, written, count, vectors.get(column));
         }
         written += count;
         return count;
@@ -170,7 +158,7 @@ public final class PageLookup implements Feed {
                             slice.keyless = loaded;
                         }
                         slice.end = loaded + 1;
-                        places[loaded] = (int) place.bits(row);
+                        indexes[(int) place.bits(row)] = loaded;
                         for (int column = 0; column < key.length && lacksKey.bits(row) == 0; column++) {
                             textBytes += keys.get(column).set(loaded, key[column], row);
                             slice.keyless = slice.end;
@@ -181,25 +169,24 @@ public final class PageLookup implements Feed {
         return slices;
     }
 
-    private void read(Lake lake, Source source, Slice slice) throws IOException, UnusualFile {
+    private void read(Lake lake, Source source, Slice slice) {
         int[] stored = positions(source.definition());
         for (int column = 0; column < stored.length; column++) {
             if (stored[column] >= 0
                     && source.definition().columns().get(stored[column]).zeroWhenEmpty()) {
-                for (int label = slice.first; label < slice.end; label++) {
-                    values.get(column).setZero(places[label]);
-                }
+                values.get(column).setZero(slice.first, slice.end);
             }
         }
-        for (Path file : lake.local(source.files())) {
-            try (FileChannel channel = FileChannel.open(file)) {
-                read(channel, ParquetColumn.of(ParquetFooter.of(file)), stored, slice);
+        Picker picker = new Picker(keys, values, stored, slice.first, slice.keyless);
+        for (Path path : lake.local(source.files())) {
+            try (PagedFile file = new PagedFile(path)) {
+                picker.pick(file, memoryLeft);
             }
         }
     }
 
     /** Where a file holds each field; -1 if it does not. */
-    private int[] positions(Definition definition) throws UnusualFile {
+    private int[] positions(Definition definition) {
         Map<String, Integer> byName = new HashMap<>();
         definition.features().forEach(column -> byName.put(column.name(), entity.size() + byName.size()));
         int[] positions = fields.stream()
@@ -216,65 +203,5 @@ public final class PageLookup implements Feed {
             }
         }
         return positions;
-    }
-
-    private void read(FileChannel file, List<ParquetColumn> columns, int[] stored, Slice slice)
-            throws IOException, UnusualFile {
-        List<Chunk> key = chunks.get();
-        int[] rowOfLabel = new int[slice.keyless - slice.first];
-        int label = slice.first;
-        for (int group = 0; group < columns.get(0).chunks().size() && label < slice.keyless; group++) {
-            for (int column = 0; column < key.size(); column++) {
-                key.get(column)
-                        .load(
-                                file,
-                                columns.get(column).element(),
-                                columns.get(column).chunks().get(group));
-            }
-            int first = label;
-            label = match(
-                    key, (int) columns.get(0).chunks().get(group).getNum_values(), first, slice.keyless, rowOfLabel);
-            boolean found = Arrays.stream(rowOfLabel, 0, label - first).anyMatch(row -> row >= 0);
-            for (int column = 0; column < stored.length && found; column++) {
-                if (stored[column] >= 0) {
-                    key.get(0)
-                            .load(
-                                    file,
-                                    columns.get(stored[column]).element(),
-                                    columns.get(stored[column]).chunks().get(group));
-                    pick(key.get(0), values.get(column), first, label, rowOfLabel);
-                }
-            }
-        }
-    }
-
-    /** Notes the row of each label from {@code first}, or -1, and gives the first label that lies past this row group. */
-    private int match(List<Chunk> key, int rows, int first, int end, int[] rowOfLabel) {
-        int label = first;
-        for (int row = 0; row < rows && label < end; ) {
-            int order = 0;
-            for (int column = 0; column < key.size() && order == 0; column++) {
-                order = key.get(column).moveTo(row) ? keys.get(column).compare(key.get(column), label) : 1;
-            }
-            if (order < 0) {
-                row++;
-            } else {
-                rowOfLabel[label++ - first] = order == 0 ? row : -1;
-            }
-        }
-        return label;
-    }
-
-    private void pick(Chunk chunk, LabelColumn into, int first, int end, int[] rowOfLabel) throws UnusualFile {
-        long textBytes = 0;
-        for (int label = first; label < end; label++) {
-            int row = rowOfLabel[label - first];
-            if (row >= 0 && chunk.moveTo(row)) {
-                textBytes += into.set(places[label], chunk);
-            }
-        }
-        if (memoryLeft.addAndGet(-textBytes) < 0) {
-            throw new UnusualFile("more text than memory holds");
-        }
     }
 }

@@ -1,8 +1,8 @@
-package subak.cli.training.pages;
+package subak.engine.pages;
 
 /** A file that is not laid out as Subak writes snapshots, or is damaged. DuckDB must read it, or say what is wrong. */
-final class UnusualFile extends Exception {
-    UnusualFile(String reason) {
+public final class UnusualFile extends RuntimeException {
+    public UnusualFile(String reason) {
         super(reason);
     }
 }

@@ -1,4 +1,4 @@
-package subak.cli.training.pages;
+package subak.engine.pages;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -47,6 +47,31 @@ final class Runs {
             counted += count;
         }
         return ones;
+    }
+
+    /** All of the numbers, which are one bit wide, and then at least a word of zeros. */
+    long[] bitmap(int count) {
+        long[] words = new long[count / Long.SIZE + 2];
+        for (int position = 0; position < count; ) {
+            while (position >= runEnd) {
+                startRun();
+            }
+            int taken = Math.min(Math.min(runEnd, count) - position, Math.min(56, Long.SIZE - position % Long.SIZE));
+            words[position >> 6] |=
+                    ((packed ? bitsAt(position) : -(bytes[runData] & 1)) & ((1L << taken) - 1)) << position;
+            position += taken;
+        }
+        return words;
+    }
+
+    void unpack(int[] into, int count) {
+        long mask = (1L << width) - 1;
+        for (int position = 0; position < count; ) {
+            startRun();
+            for (int end = Math.min(runEnd, count); position < end; position++) {
+                into[position] = (int) (bitsAt(position) & mask);
+            }
+        }
     }
 
     private long bitsAt(int position) {

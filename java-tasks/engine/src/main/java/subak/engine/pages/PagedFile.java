@@ -1,0 +1,77 @@
+package subak.engine.pages;
+
+import com.github.luben.zstd.ZstdDecompressCtx;
+import com.github.luben.zstd.ZstdException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import subak.core.lake.ParquetColumn;
+import subak.core.lake.ParquetFooter;
+
+/**
+ * A snapshot's file, for work that looks at few of its values and so is quicker without DuckDB, which decodes them all. It
+ * knows only the columns of Subak's own types, and one thread may use it.
+ */
+public final class PagedFile implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(PagedFile.class);
+
+    private final ParquetFooter footer;
+    private final List<ParquetColumn> columns;
+    private final ByteBuffer bytes;
+    private final ZstdDecompressCtx zstd;
+
+    public PagedFile(Path path) {
+        footer = ParquetFooter.of(path);
+        columns = ParquetColumn.of(footer);
+        try (FileChannel channel = FileChannel.open(path)) {
+            bytes = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size());
+        } catch (IOException | IllegalArgumentException tooLarge) {
+            throw new UnusualFile("it cannot be mapped");
+        }
+        zstd = new ZstdDecompressCtx();
+    }
+
+    /** Gives whether the work on such files went through; if not, what it did is worthless and DuckDB must do it. */
+    public static boolean attempt(Runnable work) {
+        try {
+            work.run();
+            return true;
+        } catch (UnusualFile | ZstdException | IndexOutOfBoundsException e) {
+            LOG.debug("reading with DuckDB instead: {}", e.getMessage());
+            return false;
+        }
+    }
+
+    public int rowGroups() {
+        return footer.metadata().getRow_groupsSize();
+    }
+
+    public int rows(int group) {
+        return (int) footer.metadata().getRow_groups().get(group).getNum_rows();
+    }
+
+    public long unpackedBytes(int group) {
+        return footer.metadata().getRow_groups().get(group).getTotal_byte_size();
+    }
+
+    public void load(int group, int column, Chunk into) {
+        try {
+            into.load(
+                    bytes,
+                    zstd,
+                    columns.get(column).element(),
+                    columns.get(column).chunks().get(group));
+        } catch (IOException | IllegalArgumentException e) {
+            throw new UnusualFile("a page's header");
+        }
+    }
+
+    @Override
+    public void close() {
+        zstd.close();
+    }
+}

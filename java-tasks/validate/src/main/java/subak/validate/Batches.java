@@ -1,0 +1,50 @@
+package subak.validate;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.duckdb.DuckDBDataChunkReader;
+import subak.core.project.DataType;
+import subak.engine.ColumnValues;
+import subak.engine.Duck;
+import subak.engine.InVector;
+import subak.engine.pages.IndexedChunk;
+import subak.engine.pages.PagedFile;
+import subak.engine.pages.UnusualFile;
+
+/** A snapshot's rows, some at a time. */
+interface Batches {
+    /** Puts the next rows' columns in the array and says how many rows they are; negative at the end. */
+    int next(ColumnValues[] columns);
+
+    static Batches of(Duck.Chunks chunks, List<DataType> types) {
+        return columns -> {
+            DuckDBDataChunkReader chunk = chunks.next();
+            if (chunk == null) {
+                return -1;
+            }
+            Arrays.setAll(columns, column -> new InVector(chunk, column, types.get(column)));
+            return (int) chunk.rowCount();
+        };
+    }
+
+    /** @param memory the most that a row group may take */
+    static Batches of(PagedFile file, long memory) {
+        AtomicInteger groups = new AtomicInteger();
+        return columns -> {
+            int group = groups.getAndIncrement();
+            if (group == file.rowGroups()) {
+                return -1;
+            }
+            if (file.unpackedBytes(group) + (long) file.rows(group) * columns.length * Integer.BYTES > memory) {
+                throw new UnusualFile("a row group is too large");
+            }
+            for (int column = 0; column < columns.length; column++) {
+                IndexedChunk chunk = group == 0 ? new IndexedChunk() : (IndexedChunk) columns[column];
+                chunk.load(file, group, column);
+                columns[column] = chunk;
+            }
+            return file.rows(group);
+        };
+    }
+}

@@ -28,7 +28,7 @@ interface Batches {
         };
     }
 
-    /** @param memory the most that a row group may take */
+    /** A row group at a time, if each fits in {@code memory}. */
     static Batches of(PagedFile file, long memory) {
         AtomicInteger groups = new AtomicInteger();
         return columns -> {

@@ -57,7 +57,7 @@ record Probes(
         long rows = candidate.rows();
         return switch (check.kind()) {
             case NOT_EMPTY -> settled(rule, rows == 0 ? Optional.of("it has no rows") : Optional.empty());
-            case ROW_COUNT -> settled(rule, outside(check, rows, "it has " + Words.count(rows, "row")));
+            case ROW_COUNT -> settled(rule, outside(check, (double) rows, "it has " + Words.count(rows, "row")));
             case MEAN ->
                 new Probe.OfWhole(
                         rule,

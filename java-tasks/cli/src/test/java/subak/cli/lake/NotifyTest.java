@@ -220,7 +220,7 @@ class NotifyTest {
     }
 
     private void listen(int port) throws IOException {
-        receiver = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), port), 0);
+        receiver = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
         receiver.createContext("/" + TOKEN, exchange -> {
             JsonNode body = Json.MAPPER.readTree(exchange.getRequestBody());
             if (status.get() < 300) {

@@ -23,7 +23,7 @@ final class Picker {
     /** The row of each label in the current row group, or -1. */
     private final int[] rows;
 
-    /** @param stored where a file holds each of the values' columns; -1 if it does not */
+    /** A file holds each of the values' columns at its {@code stored} position, or not at all if that is -1. */
     Picker(List<LabelColumn> keys, List<LabelColumn> values, int[] stored, int first, int end) {
         this.keys = keys;
         this.values = values;
@@ -35,7 +35,7 @@ final class Picker {
         this.rows = new int[end - first];
     }
 
-    /** @param memoryLeft how many more bytes of text may be held */
+    /** The text that it keeps is taken off {@code memoryLeft}. */
     void pick(PagedFile file, AtomicLong memoryLeft) {
         int from = first;
         for (int group = 0; group < file.rowGroups() && from < end; group++) {

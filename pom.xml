@@ -318,6 +318,7 @@
                 <jvmFlag>-Duser.home=/tmp</jvmFlag>
                 <jvmFlag>-XX:+UseParallelGC</jvmFlag>
                 <jvmFlag>-XX:TLABSize=64k</jvmFlag>
+                <jvmFlag>-XX:+UseTransparentHugePages</jvmFlag>
                 <jvmFlag>-XX:MaxRAMPercentage=45</jvmFlag>
                 <jvmFlag>-XX:-UsePerfData</jvmFlag>
                 <jvmFlag>-XX:SharedArchiveFile=/app/cds/classes.jsa</jvmFlag>

@@ -104,6 +104,9 @@ final class Repeatable {
                     function + word
                             + " gives another value each time, so results could not be repeated; use snapshot_date or a column instead");
         }
+        if (node.path("type").asText().endsWith("_QUERY_NODE")) {
+            throw place.error("SQL here only reads; it cannot hold a statement that writes");
+        }
         if (node.hasNonNull("sample")) {
             throw place.error("a sample gives other rows each time, so results could not be repeated");
         }

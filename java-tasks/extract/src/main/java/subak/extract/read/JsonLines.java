@@ -6,9 +6,14 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import subak.core.Io;
 
 /** One object a line. A line that is none is a faulty row, and the rest go on. */
 final class JsonLines extends JsonInput {
+    private static final Logger LOG = LoggerFactory.getLogger(JsonLines.class);
+
     private final Blocks blocks;
 
     JsonLines(InputFile file, FieldNames wanted) {
@@ -32,8 +37,10 @@ final class JsonLines extends JsonInput {
         private final Blocks.Block block;
         private final char[] text;
         private final int length;
+        private @Nullable JsonParser running;
         private long line;
         private int at;
+        private int runningFrom;
 
         Lines(Blocks.Block block) {
             this.block = block;
@@ -58,12 +65,40 @@ final class JsonLines extends JsonInput {
                 while (start < end && (Cells.isSpace(text[end - 1]) || text[end - 1] == ',')) {
                     end--;
                 }
-                if (start < end && read(start, end, cells)) {
+                if (start < end && (readOn(start, end, cells) || read(start, end, cells))) {
                     return true;
                 }
             }
+            stopRunning();
             blocks.recycle(block);
             return false;
+        }
+
+        /** One parser serves for as long as each line is exactly one sound object, since a new one costs more than a line. */
+        private boolean readOn(int start, int end, Cells cells) {
+            try {
+                if (running == null) {
+                    running = FACTORY.createParser(text, start, length - start);
+                    runningFrom = start;
+                }
+                if (text[start] == '{'
+                        && running.nextToken() != null
+                        && records.read(running, cells, line) == null
+                        && runningFrom + running.currentLocation().getCharOffset() == end) {
+                    return true;
+                }
+            } catch (IOException | NumberFormatException | Unreadable e) {
+                LOG.trace("line {} is read by itself", line);
+            }
+            stopRunning();
+            return false;
+        }
+
+        private void stopRunning() {
+            if (running != null) {
+                Io.run(running::close);
+                running = null;
+            }
         }
 
         /** Says whether the line holds anything but a comment. */

@@ -110,8 +110,8 @@ final class ParquetTyping {
     }
 
     private static String trimmed(String text) {
-        return "nfc_normalize(CASE WHEN ascii(" + text + ") BETWEEN 33 AND 126 AND ascii(right(" + text
-                + ", 1)) BETWEEN 33 AND 126 THEN " + text + " ELSE nullif(trim(" + text + ", " + Sql.text(SPACES)
+        return "nfc_normalize(CASE WHEN ascii(" + text + ") BETWEEN 33 AND 126 AND ascii(" + text
+                + "[-1]) BETWEEN 33 AND 126 THEN " + text + " ELSE nullif(trim(" + text + ", " + Sql.text(SPACES)
                 + "), '') END)";
     }
 

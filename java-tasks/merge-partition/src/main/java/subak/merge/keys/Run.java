@@ -19,7 +19,7 @@ final class Run {
     static final int HASH_BITS = Long.SIZE - 1 - PLACE_BITS;
     static final int PLACE_MASK = (1 << PLACE_BITS) - 1;
     private static final int HEADER = 2;
-    private static final int GUESSES = 3;
+    private static final int GUESSES = 2;
 
     private final Path file;
     private final Blocks blocks;
@@ -27,6 +27,8 @@ final class Run {
     private final long size;
     private final long start;
     private final BitSet marked = new BitSet();
+    /** Hashes are looked up in order, so a search that starts here stays on one page of memory. */
+    private long lastFound;
 
     Run(Path file, long seed) {
         this.file = file;
@@ -114,7 +116,7 @@ final class Run {
             return 0;
         }
         double density = size / (double) (1L << HASH_BITS);
-        long guess = Math.min(size - 1, (long) (hash * density));
+        long guess = Math.min(size - 1, lastFound);
         for (int round = 0; round < GUESSES; round++) {
             guess = Math.max(0, Math.min(size - 1, guess + (long) ((hash - peek(guess)) * density)));
         }
@@ -138,6 +140,7 @@ final class Run {
         if (below >= 0) {
             entry(below);
         }
+        lastFound = above;
         return above;
     }
 }

@@ -115,7 +115,12 @@ public final class ProjectBinder {
                 Repeatable.requireExpression(duck, condition);
                 row.requireCondition(condition);
             } else if (check.kind().scope() == Check.Scope.ROW) {
-                row.evaluate(sql.fails(check), check.place());
+                // With all the columns in each query, a wide table would take time by the square of its width.
+                Map<String, String> own = new LinkedHashMap<>();
+                sql.columns(check)
+                        .forEach(column ->
+                                own.put(column, requireNonNull(row.columns().get(column))));
+                new Scope(duck, own).evaluate(sql.fails(check), check.place());
             } else if (check.kind() == Check.Kind.MEAN
                     && !RowChecks.isNumber(requireNonNull(row.columns().get(check.column())))) {
                 throw check.place()

@@ -29,7 +29,11 @@ class HttpPullTest {
     private static final String TOKEN = "t0ken-of-the-api";
 
     /** With {@code cut}, the connection closes before the body's last bytes. */
-    private record Answer(int status, String body, boolean cut, String... headers) {
+    private record Answer(int status, String body, boolean cut, List<String> headers) {
+        Answer(int status, String body, boolean cut, String... headers) {
+            this(status, body, cut, List.of(headers));
+        }
+
         static Answer ok(String body, String... headers) {
             return new Answer(200, body, false, headers);
         }
@@ -162,8 +166,9 @@ class HttpPullTest {
             inTurn = new ArrayDeque<>(List.of(new Answer(404, "", false)));
         }
         Answer answer = inTurn.size() > 1 ? inTurn.removeFirst() : inTurn.getFirst();
-        for (int header = 0; header < answer.headers().length; header += 2) {
-            exchange.getResponseHeaders().add(answer.headers()[header], answer.headers()[header + 1]);
+        for (int header = 0; header < answer.headers().size(); header += 2) {
+            exchange.getResponseHeaders()
+                    .add(answer.headers().get(header), answer.headers().get(header + 1));
         }
         byte[] body = answer.body().replace('\'', '"').getBytes(UTF_8);
         try (exchange) {

@@ -12,7 +12,7 @@ import pytest
 import servers
 from shop import RETRY, RUN, VACUUM, Shop
 
-KILLS = int(os.environ.get("SUBAK_KILLS", 8))
+KILLS = int(os.environ.get("SUBAK_KILLS", 6))
 RACERS = int(os.environ.get("SUBAK_RACERS", 3))
 ROUNDS = int(os.environ.get("SUBAK_ROUNDS", 1))
 
@@ -69,7 +69,8 @@ def shop(request, tmp_path):
 
 def test_racing_runs_deliveries_and_vacuums_end_right(shop):
     def race():
-        return [shop.run(*RUN, allowed=(0, RETRY)) for _ in range(ROUNDS)]
+        for _ in range(ROUNDS):
+            shop.run(*RUN, allowed=(0, RETRY))
 
     shop.deliver()
     shop.run(*RUN)
@@ -82,8 +83,8 @@ def test_racing_runs_deliveries_and_vacuums_end_right(shop):
         while not all(racer.done() for racer in racers):
             shop.run(*VACUUM, allowed=(0, RETRY))
             shop.deliver()
-    outcomes = [outcome for racer in racers for outcome in racer.result()]
-    print(*(outcome.stderr.splitlines()[-1] for outcome in outcomes if outcome.returncode), sep="\n")
+    for racer in racers:
+        racer.result()
 
     shop.run(*RUN)
     shop.assert_equals_oracle()

@@ -60,7 +60,7 @@ class LakeTest {
             <T> T around(String operation, String path, Supplier<T> effect) {
                 if (operation.equals("create") && !struck.getAndSet(true)) {
                     if (!fault.equals("request lost")) {
-                        effect.get();
+                        assertThat(effect.get()).isEqualTo(true);
                     }
                     if (!fault.equals("reply says taken")) {
                         throw outage();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,6 +12,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -116,11 +118,31 @@ final class Proxy implements AutoCloseable {
     }
 
     private static Request readHead(InputStream in) throws IOException {
-        StringBuilder head = new StringBuilder();
-        while (head.indexOf("\r\n\r\n", Math.max(0, head.length() - 4)) < 0) {
-            head.append((char) new DataInputStream(in).readUnsignedByte());
+        return new Request(readThrough("\r\n\r\n", in));
+    }
+
+    private static String readThrough(String end, InputStream in) throws IOException {
+        StringBuilder text = new StringBuilder();
+        while (text.indexOf(end, Math.max(0, text.length() - end.length())) < 0) {
+            text.append((char) new DataInputStream(in).readUnsignedByte());
         }
-        return new Request(head.toString());
+        return text.toString();
+    }
+
+    /** The server does not always close the connection after a reply, so its end is found from its headers. */
+    private static byte[] readReply(Request request, InputStream in) throws IOException {
+        Request head = readHead(in);
+        ByteArrayOutputStream reply = new ByteArrayOutputStream();
+        reply.write(head.head().getBytes(StandardCharsets.ISO_8859_1));
+        if (request.line().startsWith("HEAD ")) {
+            return reply.toByteArray();
+        }
+        reply.write(
+                head.header("transfer-encoding").isPresent()
+                        ? readThrough("\r\n0\r\n\r\n", in).getBytes(StandardCharsets.ISO_8859_1)
+                        : in.readNBytes(
+                                Integer.parseInt(head.header("content-length").orElse("0"))));
+        return reply.toByteArray();
     }
 
     private static byte[] forward(Request request, byte[] body) throws IOException {
@@ -130,7 +152,7 @@ final class Proxy implements AutoCloseable {
         try (Socket server = new Socket(InetAddress.getLoopbackAddress(), Seaweed.PORT)) {
             server.getOutputStream().write(head.getBytes(UTF_8));
             server.getOutputStream().write(body);
-            return server.getInputStream().readAllBytes();
+            return readReply(request, new BufferedInputStream(server.getInputStream()));
         }
     }
 

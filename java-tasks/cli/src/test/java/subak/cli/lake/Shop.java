@@ -1,5 +1,6 @@
 package subak.cli.lake;
 
+import subak.core.store.FolderStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -96,13 +97,12 @@ final class Shop {
     }
 
     static void copy(Path from, Path to) {
-        try (Stream<Path> tree = Io.get(() -> Files.walk(from))) {
-            tree.filter(Files::isRegularFile)
-                    .forEach(file -> Io.run(() -> {
-                        Path copy = to.resolve(from.relativize(file));
-                        Files.createDirectories(copy.getParent());
-                        Files.copy(file, copy, StandardCopyOption.COPY_ATTRIBUTES);
-                    }));
+        for (Store.Entry entry : new FolderStore(from).list("")) {
+            Path copy = to.resolve(entry.path());
+            Io.run(() -> {
+                Files.createDirectories(copy.getParent());
+                Files.copy(from.resolve(entry.path()), copy, StandardCopyOption.COPY_ATTRIBUTES);
+            });
         }
     }
 }

@@ -1,6 +1,5 @@
 package subak.cli.lake;
 
-import subak.core.store.FolderStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -15,6 +14,7 @@ import subak.core.Io;
 import subak.core.lake.Lake;
 import subak.core.lake.Layout;
 import subak.core.lake.Manifest;
+import subak.core.store.FolderStore;
 import subak.core.store.Store;
 
 /** A small project whose late delivery corrects one order, adds one, and empties a day. It runs on the real clock. */

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import subak.cli.TestProject;
+import subak.core.Io;
 import subak.core.lake.DataFile;
 import subak.core.lake.Lake;
 import subak.core.lake.Layout;
@@ -71,6 +72,8 @@ class DamageTest {
         DataFile events =
                 head.row(Table.PARTITIONS, "orders", DAY).orElseThrow().files().get(0);
         store.replace(events.path(), store.read(events.path(), 0, 100));
+        // Cached tiles would spare the run from reading it.
+        Io.discard(store.cache());
         Map<String, String> view = Shop.view(shop);
         for (String command : List.of("run --date 2020-03-04", "verify")) {
             refused(65, command, events.path(), "100 bytes instead of");

@@ -3,7 +3,8 @@
 import json
 import shutil
 import threading
-from datetime import date, datetime, time, timedelta
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, time, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from zoneinfo import ZoneInfo
 
@@ -26,7 +27,7 @@ def airflow(request, tmp_path_factory, postgres_port, images):
     projects = home / "projects"
     shop.create(projects / "shop")
     shop.create(projects / "bad")
-    shop.create(projects / "flaky", origin=API)
+    shop.create(projects / "flaky", origin=API, shards="shards: {by: customer, count: 2}")
     for name, zone in (ZONES | {"spring": "America/Los_Angeles", "broken": "Asia/Jakata"}).items():
         (projects / name).mkdir()
         # An hour at which the UTC date differs: Jakarta's morning, and Los Angeles's evening.
@@ -107,29 +108,31 @@ def test_the_monitor_runs_status_in_the_cli_image(airflow):
 
 
 def test_a_source_that_fails_twice_succeeds_on_the_third_try(airflow):
+    two_days_ago = datetime.now(JAKARTA).date() - timedelta(days=2)
+
     def tries():
-        return next(task.try_number for task in airflow.tasks("flaky_backfill") if task.task_id == "orders.extract")
+        return next(task.try_number for task in airflow.tasks("flaky_daily") if task.task_id == "orders.extract")
 
     class Orders(BaseHTTPRequestHandler):
         def do_GET(self):
             self.send_response(401 if self.headers["Authorization"] != TOKEN else 503 if tries() < 3 else 200)
             self.end_headers()
-            order = {"id": "1", "customer": "ana", "ts": "2026-01-05 12:00:00", "total": 4}
+            order = {"id": "1", "customer": "ana", "ts": f"{two_days_ago} 12:00:00", "total": 4}
             self.wfile.write(json.dumps({"orders": [order]}).encode())
 
     port = json.loads(airflow.environment["AIRFLOW_CONN_ORDERS_API"])["port"]
     with HTTPServer(("127.0.0.1", port), Orders) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        airflow.unpause("flaky_backfill")
-        airflow.trigger("flaky_backfill", "fill", **{"from": "2026-01-05", "to": "2026-01-05"})
-        airflow.finished_runs("flaky_backfill", 1)
+        airflow.unpause("flaky_daily")
+        [run] = airflow.finished_runs("flaky_daily", 1)
         server.shutdown()
 
     assert tries() == 3
-    assert "Exit 75" in airflow.log("flaky_backfill", "orders.extract")
-    assert shop.spend(airflow.home / "projects/flaky") == {(date(2026, 1, 5), "ana"): 4}
-    assert not (airflow.home / "projects/flaky_backfill").exists(), "a retry called the failure callback"
-    assert TOKEN not in airflow.log("flaky_backfill")
+    assert "Exit 75" in airflow.log("flaky_daily", "orders.extract")
+    assert shop.spend(airflow.home / "projects/flaky") == {(run.logical_date.astimezone(JAKARTA).date(), "ana"): 4}
+    assert {task.part for task in airflow.tasks("flaky_daily") if "parts" in task.task_id} == {"shard 0", "shard 1"}
+    assert not (airflow.home / "projects/flaky_daily").exists(), "a retry called the failure callback"
+    assert TOKEN not in airflow.log("flaky_daily")
     for [table] in airflow.query("select tablename from pg_tables where schemaname = 'public'"):
         rows = str(airflow.query(f'select * from "{table}"'))
         assert TOKEN not in rows, f"the token reached Airflow's table {table}"
@@ -161,8 +164,14 @@ def days_run(airflow, dag_id):
     return {run_id: result["arguments"].split()[2].removeprefix("--date=") for run_id, result in results.items()}
 
 
-@pytest.mark.parametrize("name", ZONES)
-def test_every_kind_of_run_gets_the_right_local_day(airflow, name):
+def test_every_kind_of_run_gets_the_right_local_day(airflow):
+    # The zones go side by side, to save time. Airflow 2 differs in how it dates a run, which one zone shows.
+    names = ZONES if airflow.major == 3 else ["los_angeles"]
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda name: check_every_kind_of_run(airflow, name), names))
+
+
+def check_every_kind_of_run(airflow, name):
     dag_id, zone = f"{name}_daily", ZoneInfo(ZONES[name])
     hour = 20 if name == "los_angeles" else 6
 

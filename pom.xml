@@ -316,7 +316,10 @@
                 <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
                 <!-- An arbitrary user has no entry in /etc/passwd to take a home from. -->
                 <jvmFlag>-Duser.home=/tmp</jvmFlag>
-                <jvmFlag>-XX:+UseParallelGC</jvmFlag>
+                <jvmFlag>-XX:+UseSerialGC</jvmFlag>
+                <jvmFlag>-XX:MaxNewSize=96m</jvmFlag>
+                <jvmFlag>-XX:InitialRAMPercentage=25</jvmFlag>
+                <jvmFlag>-XX:PretenureSizeThreshold=8m</jvmFlag>
                 <jvmFlag>-XX:TLABSize=64k</jvmFlag>
                 <jvmFlag>-XX:+UseTransparentHugePages</jvmFlag>
                 <jvmFlag>-XX:MaxRAMPercentage=45</jvmFlag>

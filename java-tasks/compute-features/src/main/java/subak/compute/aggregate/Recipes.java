@@ -42,8 +42,8 @@ public final class Recipes {
             case MAX -> Selections.picked(values(Fold.GREATEST));
             case FIRST -> Selections.picked(values(Fold.FIRST));
             case LAST -> Selections.picked(values(Fold.LAST));
-            case DAYS_SINCE_FIRST -> Selections.daysSince(days(Fold.LEAST));
-            case DAYS_SINCE_LAST -> Selections.daysSince(days(Fold.GREATEST));
+            case DAYS_SINCE_FIRST -> Selections.daysSince(days(Fold.FIRST));
+            case DAYS_SINCE_LAST -> Selections.daysSince(days(Fold.LAST));
             case FIRST_K -> Selections.list(values(Fold.FIRST_K), false);
             case LAST_K -> Selections.list(values(Fold.LAST_K), true);
             case TOP_K -> Selections.list(values(Fold.TOP_K), false);
@@ -67,7 +67,9 @@ public final class Recipes {
     }
 
     private Measure days(Fold fold) {
-        return wherePresent(fold, Source.DAY_COLUMN, DataType.DATE);
+        Measure.Operand day =
+                wherePresent(fold, Source.DAY_COLUMN, DataType.DATE).operand();
+        return new Measure(fold, new Measure.Operand(day.sql(), day.type(), Source.DAY_COLUMN), 0);
     }
 
     private Measure wherePresent(Fold fold, String sql, DataType as) {

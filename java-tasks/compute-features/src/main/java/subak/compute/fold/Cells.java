@@ -31,6 +31,9 @@ public abstract class Cells {
     /** Called before cells that were folded onto are read. More may be folded onto them afterwards. */
     public void seal() {}
 
+    /** Called on grouped tiles once nothing but windows will be folded from them, so that they can prepare for that. */
+    public void freeze() {}
+
     /** Makes room for this many cells. */
     public void reserve(int count) {
         if (count > slots[0].length) {
@@ -62,6 +65,16 @@ public abstract class Cells {
 
     public void restore(Saved.Reader in) {
         Arrays.setAll(slots, slot -> in.longs());
+    }
+
+    /** Turns each value into the sum of those before it, so that any run's sum is one subtraction. The last must be spare. */
+    protected static void accumulate(long[] values) {
+        long sum = 0;
+        for (int cell = 0; cell < values.length; cell++) {
+            long value = values[cell];
+            values[cell] = sum;
+            sum += value;
+        }
     }
 
     /** How long a slot must be for this many cells. */

@@ -10,6 +10,7 @@ public final class ExactSums extends Cells {
     private static final int HIGH = 1;
 
     private final String operand;
+    private boolean accumulated;
 
     ExactSums(String operand) {
         super(2);
@@ -43,6 +44,12 @@ public final class ExactSums extends Cells {
     @Override
     public void fold(Cells source, int[] from, int[] to, int[] into, int count) {
         long[] lows = source.slots[LOW];
+        if (((ExactSums) source).accumulated) {
+            for (int i = 0; i < count; i++) {
+                slots[LOW][into[i]] = lows[to[i]] - lows[from[i]];
+            }
+            return;
+        }
         long[] highs = source.slots[HIGH];
         long overflowed = 0;
         for (int i = 0; i < count; i++) {
@@ -61,6 +68,19 @@ public final class ExactSums extends Cells {
         }
         if (overflowed < 0) {
             throw overflow("38 digits");
+        }
+    }
+
+    /** Only where no run of cells could have a sum beyond 64 bits. A window's cell is then empty, and has no high half. */
+    @Override
+    public void freeze() {
+        long magnitudes = 0;
+        for (long low : slots[LOW]) {
+            magnitudes |= low ^ (low >> 63);
+        }
+        accumulated = slots[HIGH].length == 0 && magnitudes < Long.MAX_VALUE / slots[LOW].length;
+        if (accumulated) {
+            accumulate(slots[LOW]);
         }
     }
 

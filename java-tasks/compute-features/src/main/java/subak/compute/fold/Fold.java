@@ -26,7 +26,7 @@ public enum Fold {
     }
 
     /** Whether the order of a day's events can change the result, if only in a double's last bit. */
-    public boolean needsOrder() {
+    boolean needsOrder() {
         return needsOrder;
     }
 }

@@ -2,6 +2,7 @@ package subak.compute.fold;
 
 import subak.compute.values.Domain;
 import subak.core.project.DataType;
+import subak.core.project.Source;
 
 /** A fold of one operand. Features that need the same measure share its tiles. */
 public record Measure(Fold fold, Operand operand, int k) {
@@ -12,6 +13,11 @@ public record Measure(Fold fold, Operand operand, int k) {
      * @param written how the user would know it
      */
     public record Operand(String sql, DataType type, String written) {}
+
+    /** Whether the order of a day's events can change the result. */
+    public boolean needsOrder() {
+        return fold.needsOrder() && !operand.written().equals(Source.DAY_COLUMN);
+    }
 
     public Cells newCells(Domain domain, int count) {
         Cells cells = switch (fold) {

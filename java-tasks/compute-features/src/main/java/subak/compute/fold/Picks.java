@@ -14,6 +14,9 @@ public final class Picks extends Cells {
     private final Fold fold;
     private final Domain domain;
 
+    /** Whether an empty cell holds a code that can never be picked. */
+    private boolean padded;
+
     Picks(Fold fold, Domain domain) {
         super(2);
         this.fold = fold;
@@ -62,19 +65,38 @@ public final class Picks extends Cells {
             }
             return code(last);
         }
-        // With every bit flipped, the least is the greatest, and the loop needs no branch that depends on the values.
-        long flip = fold == Fold.LEAST ? -1 : 0;
         long best = earlier;
+        if (padded) {
+            // With every bit flipped, the least is the greatest, and the loop needs no branch that depends on the
+            // values.
+            long flip = fold == Fold.LEAST ? -1 : 0;
+            long[] codes = slots[CODE];
+            best ^= flip;
+            for (int cell = from; cell < to; cell++) {
+                best = Math.max(best, codes[cell] ^ flip);
+            }
+            return best ^ flip;
+        }
         for (int cell = from; cell < to; cell++) {
-            if (has(cell)) {
-                if (domain.isOrdered()) {
-                    best = Math.max(best ^ flip, code(cell) ^ flip) ^ flip;
-                } else if ((domain.compare(code(cell), best) < 0) == (fold == Fold.LEAST)) {
-                    best = code(cell);
-                }
+            if (has(cell) && (domain.compare(code(cell), best) < 0) == (fold == Fold.LEAST)) {
+                best = code(cell);
             }
         }
         return best;
+    }
+
+    @Override
+    public void freeze() {
+        padded = domain.isOrdered() && (fold == Fold.LEAST || fold == Fold.GREATEST);
+        long[] present = slots[PRESENT];
+        for (int word = 0; padded && word < present.length; word++) {
+            for (long absent = ~present[word]; absent != 0; absent &= absent - 1) {
+                int cell = word * Long.SIZE + Long.numberOfTrailingZeros(absent);
+                if (cell < slots[CODE].length) {
+                    slots[CODE][cell] = fold == Fold.LEAST ? Long.MAX_VALUE : Long.MIN_VALUE;
+                }
+            }
+        }
     }
 
     @Override

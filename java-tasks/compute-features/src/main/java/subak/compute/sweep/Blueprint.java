@@ -88,8 +88,6 @@ public record Blueprint(
         boolean oneFile = set.entity().containsAll(source.partitionBy())
                 && (source.shards() == null
                         || set.entity().contains(source.shards().by()));
-        return !joins
-                && (oneFile
-                        || measures.stream().noneMatch(measure -> measure.fold().needsOrder()));
+        return !joins && (oneFile || measures.stream().noneMatch(Measure::needsOrder));
     }
 }

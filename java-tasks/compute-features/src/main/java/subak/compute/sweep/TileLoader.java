@@ -96,6 +96,7 @@ final class TileLoader {
         if (cache != null && worthSaving) {
             cache.save(input.blueprint(), tiles, after, last, built);
         }
+        tiles.freeze(input.threads());
         return tiles;
     }
 

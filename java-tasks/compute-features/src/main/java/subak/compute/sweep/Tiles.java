@@ -58,7 +58,7 @@ final class Tiles {
         List<Measure> measures = blueprint.measures();
         Parallel.forEach(threads, IntStream.range(0, measures.size()).boxed().toList(), index -> {
             Measure measure = measures.get(index);
-            Cells grouped = measure.newCells(domains.of(measure), days.length);
+            Cells grouped = measure.newCells(domains.of(measure), days.length + 1);
             for (LooseTiles tiles : loose) {
                 Indexes.scatter(tiles.cells()[index], tiles.entities(), grouped);
                 tiles.cells()[index] = grouped;
@@ -66,6 +66,11 @@ final class Tiles {
             grouped.seal();
             cells.put(measure, grouped);
         });
+    }
+
+    /** After this they serve only for windows. */
+    void freeze(int threads) {
+        Parallel.forEach(threads, List.copyOf(cells.values()), Cells::freeze);
     }
 
     long bytes() {

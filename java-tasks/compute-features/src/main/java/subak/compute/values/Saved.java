@@ -6,7 +6,6 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import subak.core.Io;
 
@@ -30,7 +29,7 @@ public final class Saved {
 
         public void longs(long[] values, int count) {
             number(count);
-            ByteBuffer block = newBlock();
+            byte[] block = new byte[BLOCK * Long.BYTES];
             for (int start = 0; start < count; start += BLOCK) {
                 write(values, start, Math.min(BLOCK, count - start), block);
             }
@@ -38,7 +37,7 @@ public final class Saved {
 
         public void ints(int[] values) {
             number(values.length);
-            ByteBuffer block = newBlock();
+            byte[] block = new byte[BLOCK * Long.BYTES];
             long[] wide = new long[BLOCK];
             for (int start = 0; start < values.length; start += BLOCK) {
                 int length = Math.min(BLOCK, values.length - start);
@@ -49,7 +48,7 @@ public final class Saved {
             }
         }
 
-        private void write(long[] values, int start, int length, ByteBuffer block) {
+        private void write(long[] values, int start, int length, byte[] block) {
             long magnitudes = 0;
             for (int i = start; i < start + length; i++) {
                 magnitudes |= values[i] ^ (values[i] >> 63);
@@ -57,10 +56,10 @@ public final class Saved {
             int width = (Long.SIZE - Long.numberOfLeadingZeros(magnitudes)) / Byte.SIZE + 1;
             // Each value is written whole, and the next overwrites the bytes that it does not need.
             for (int i = 0; i < length; i++) {
-                block.putLong(i * width, values[start + i]);
+                LONGS.set(block, i * width, values[start + i]);
             }
             number(width);
-            Io.run(() -> out.write(block.array(), 0, length * width));
+            Io.run(() -> out.write(block, 0, length * width));
         }
     }
 
@@ -75,7 +74,7 @@ public final class Saved {
 
         public long[] longs() {
             long[] values = new long[(int) number()];
-            ByteBuffer block = newBlock();
+            byte[] block = new byte[BLOCK * Long.BYTES];
             for (int start = 0; start < values.length; start += BLOCK) {
                 read(values, start, Math.min(BLOCK, values.length - start), block);
             }
@@ -84,7 +83,7 @@ public final class Saved {
 
         public int[] ints() {
             int[] values = new int[(int) number()];
-            ByteBuffer block = newBlock();
+            byte[] block = new byte[BLOCK * Long.BYTES];
             long[] wide = new long[BLOCK];
             for (int start = 0; start < values.length; start += BLOCK) {
                 int length = Math.min(BLOCK, values.length - start);
@@ -94,10 +93,10 @@ public final class Saved {
             return values;
         }
 
-        private void read(long[] values, int start, int length, ByteBuffer block) {
+        private void read(long[] values, int start, int length, byte[] block) {
             int width = (int) number();
-            Io.run(() -> in.readFully(block.array(), 0, length * width));
-            widen(block.array(), width, values, start, length);
+            Io.run(() -> in.readFully(block, 0, length * width));
+            widen(block, width, values, start, length);
         }
     }
 
@@ -112,9 +111,5 @@ public final class Saved {
         for (int i = 0; i < length; i++) {
             values[start + i] = (int) wide[i];
         }
-    }
-
-    private static ByteBuffer newBlock() {
-        return ByteBuffer.allocate(BLOCK * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
     }
 }

@@ -29,7 +29,7 @@ final class History {
         }
         for (int measure = 0; measure < cells.size(); measure++) {
             cells.get(measure).reserve(entities.size());
-            Indexes.scatter(tiles.cells()[measure], tiles.entities(), cells.get(measure));
+            tiles.cells().scatter(measure, tiles.entities(), cells.get(measure));
         }
     }
 
@@ -47,6 +47,6 @@ final class History {
             column.resize(owners.length);
             column.seal();
         }
-        return new LooseTiles(owners, days, cells.toArray(Cells[]::new));
+        return LooseTiles.of(owners, days, cells);
     }
 }

@@ -14,24 +14,29 @@ final class Indexes {
 
     private Indexes() {}
 
-    /** Folds each cell of the source, in order, onto the cell of the target that {@code into} names for it, if any. */
-    static void scatter(Cells source, int[] into, Cells target) {
+    /**
+     * Folds some cells of the source, in order, each onto the cell of the target that {@code into} names for it, if any. The
+     * source's cell {@code firstCell} goes with {@code into[firstInto]}.
+     */
+    static void scatter(Cells source, int firstCell, int[] into, int firstInto, int cells, Cells target) {
         int[] from = new int[Feed.CHUNK];
         int[] to = new int[Feed.CHUNK];
         int[] targets = new int[Feed.CHUNK];
-        for (int start = 0; start < into.length; start += Feed.CHUNK) {
-            int count = select(into, start, Math.min(into.length, start + Feed.CHUNK), from, to, targets);
-            target.fold(source, from, to, targets, count);
+        for (int done = 0; done < cells; done += Feed.CHUNK) {
+            int count = Math.min(Feed.CHUNK, cells - done);
+            System.arraycopy(into, firstInto + done, targets, 0, count);
+            target.fold(source, from, to, targets, select(firstCell + done, count, from, to, targets));
         }
     }
 
-    private static int select(int[] into, int start, int end, int[] from, int[] to, int[] targets) {
+    private static int select(int firstCell, int cells, int[] from, int[] to, int[] targets) {
         int count = 0;
-        for (int cell = start; cell < end; cell++) {
-            from[count] = cell;
-            to[count] = cell + 1;
-            targets[count] = into[cell];
-            count += ~into[cell] >>> 31;
+        for (int i = 0; i < cells; i++) {
+            int target = targets[i];
+            from[count] = firstCell + i;
+            to[count] = firstCell + i + 1;
+            targets[count] = target;
+            count += ~target >>> 31;
         }
         return count;
     }

@@ -77,6 +77,7 @@ final class TileLoader {
         TileCache cache = range.equals(EntityRange.ALL) ? input.cache() : null;
         LocalDate built = last;
         boolean worthSaving;
+        Tiles tiles;
         try (TileCache.Opened cached = cache == null ? null : cache.open()) {
             worthSaving = cached == null || !last.isBefore(cached.contents().last());
             if (cached != null && serves(cached)) {
@@ -87,11 +88,11 @@ final class TileLoader {
             } else {
                 read(start(), last);
             }
+            if (hasHistory) {
+                loose.addFirst(history.asTiles(after));
+            }
+            tiles = new Tiles(input.blueprint(), entities, domains, loose, withoutEntity, input.threads());
         }
-        if (hasHistory) {
-            loose.addFirst(history.asTiles(after));
-        }
-        Tiles tiles = new Tiles(input.blueprint(), entities, domains, loose, withoutEntity, input.threads());
         loose.clear();
         if (cache != null && worthSaving) {
             cache.save(input.blueprint(), tiles, after, last, built);
@@ -117,16 +118,17 @@ final class TileLoader {
 
     /** Each entity's days must ascend, so the cache serves only up to the first day that has changed. */
     private void restore(TileCache.Opened cached) {
-        LooseTiles tiles = cached.restore(entities, domains);
+        LooseTiles tiles = cached.file()
+                .restore(input.blueprint(), entities, domains, cached.contents().bytes());
         LocalDate through = earlier(last, cached.goodThrough());
         LocalDate from = hasHistory ? start() : later(after, cached.contents().after());
         if (hasHistory) {
             after = later(after, cached.contents().after());
-            history.add(tiles.between(from, earlier(after, through)));
+            history.add(tiles.copy().keepBetween(from, earlier(after, through)));
         }
         read(start(), from);
         withoutEntity.putAll(cached.contents().withoutEntity().subMap(from, false, through, true));
-        keep(tiles.between(later(after, from), through));
+        keep(tiles.keepBetween(later(after, from), through));
         read(through, last);
     }
 

@@ -110,7 +110,7 @@ final class Tiler {
             System.arraycopy(tileOfRow, 0, entityOfTile, tile, count);
             tile += count;
         }
-        return new LooseTiles(entityOfTile, dayOfTile, tiles.toArray(Cells[]::new));
+        return LooseTiles.of(entityOfTile, dayOfTile, tiles);
     }
 
     private int keepEntities(List<InVector> key, int chunkRows) {

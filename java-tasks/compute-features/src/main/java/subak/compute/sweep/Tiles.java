@@ -59,10 +59,7 @@ final class Tiles {
         Parallel.forEach(threads, IntStream.range(0, measures.size()).boxed().toList(), index -> {
             Measure measure = measures.get(index);
             Cells grouped = measure.newCells(domains.of(measure), days.length + 1);
-            for (LooseTiles tiles : loose) {
-                Indexes.scatter(tiles.cells()[index], tiles.entities(), grouped);
-                tiles.cells()[index] = grouped;
-            }
+            loose.forEach(tiles -> tiles.cells().scatter(index, tiles.entities(), grouped));
             grouped.seal();
             cells.put(measure, grouped);
         });

@@ -8,6 +8,7 @@ import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import subak.core.project.DataType;
+import subak.engine.Feed;
 import subak.engine.InVector;
 import subak.engine.OutVector;
 
@@ -164,10 +165,14 @@ public final class Dictionary {
 
     /** Fills an empty dictionary. */
     public void restore(Saved.Reader in) {
-        batch = in.longs();
-        hashes = new int[batch.length / width];
-        addBatch(hashes.length, new int[hashes.length]);
-        batch = new long[0];
+        long[] saved = in.longs();
+        reserve(saved.length / width + saved.length / width / 8);
+        int[] numbers = new int[Feed.CHUNK];
+        for (int at = 0; at < saved.length; at += Feed.CHUNK * width) {
+            int count = Math.min(Feed.CHUNK, (saved.length - at) / width);
+            System.arraycopy(saved, at, batch(count), 0, count * width);
+            addBatch(count, numbers);
+        }
         texts.restore(in);
     }
 
@@ -249,8 +254,8 @@ public final class Dictionary {
         if ((long) rows * width > words.length) {
             words = Arrays.copyOf(words, Math.multiplyExact(Math.max(rows, size + size / 2), width));
         }
-        if (rows > slots.length / 2) {
-            long[] larger = new long[Integer.highestOneBit(rows) * 4];
+        if (rows > slots.length / 8 * 5) {
+            long[] larger = new long[Integer.highestOneBit(rows / 5 * 8) * 2];
             for (long entry : slots) {
                 if (entry != 0) {
                     int slot = (int) (entry >> 32) & (larger.length - 1);

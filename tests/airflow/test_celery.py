@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta, timezone
 
 import pytest
 import servers
-import shop
+import small_shop
 from deployment import ROOT, Airflow
 
 pytestmark = [pytest.mark.postgres, pytest.mark.redis, pytest.mark.s3]
@@ -29,10 +29,10 @@ def subak(*arguments, environment=None):
 
 def test_a_backfill_survives_losing_a_worker_and_equals_the_unsharded_run(tmp_path, postgres_port):
     orders = [(f"c{n % 53}", FIRST + timedelta(days=n % 12), n) for n in range(3000)]
-    whole = shop.create(tmp_path / "whole/shop")
-    sharded = shop.create(tmp_path / "shop", lake="s3://lake/shop", shards="shards: {by: customer, count: 3}")
+    whole = small_shop.create(tmp_path / "whole/shop")
+    sharded = small_shop.create(tmp_path / "shop", lake="s3://lake/shop", shards="shards: {by: customer, count: 3}")
     for folder in (whole, sharded):
-        shop.deliver(folder, "orders", orders)
+        small_shop.deliver(folder, "orders", orders)
     subak("run", "-p", whole, f"--from={FIRST}", f"--to={LAST}")
 
     with ExitStack() as stack:
@@ -80,7 +80,7 @@ def test_a_backfill_survives_losing_a_worker_and_equals_the_unsharded_run(tmp_pa
         query = ["query", "select * from customer order by all", "--format=json", "-p"]
         on_s3 = json.loads(subak(*query, sharded, environment=airflow.environment))
         assert on_s3 == json.loads(subak(*query, whole))
-        assert len(on_s3) == len(shop.spend(whole)) == 53 * 12
+        assert len(on_s3) == len(small_shop.spend(whole)) == 53 * 12
         assert not (sharded / "lake").exists()
 
 

@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from zoneinfo import ZoneInfo
 
 import pytest
-import shop
+import small_shop
 from deployment import ROOT, Airflow
 from servers import eventually, free_port, new_database
 
@@ -25,9 +25,9 @@ API = 'http: {url: "http://127.0.0.1:${API_PORT}/orders", headers: {Authorizatio
 def airflow(request, tmp_path_factory, postgres_port, images):
     home = tmp_path_factory.mktemp(f"airflow{request.param}-")
     projects = home / "projects"
-    shop.create(projects / "shop")
-    shop.create(projects / "bad")
-    shop.create(projects / "flaky", origin=API, shards="shards: {by: customer, count: 2}")
+    small_shop.create(projects / "shop")
+    small_shop.create(projects / "bad")
+    small_shop.create(projects / "flaky", origin=API, shards="shards: {by: customer, count: 2}")
     for name, zone in (ZONES | {"spring": "America/Los_Angeles", "broken": "Asia/Jakata"}).items():
         (projects / name).mkdir()
         # An hour at which the UTC date differs: Jakarta's morning, and Los Angeles's evening.
@@ -57,7 +57,7 @@ def published(airflow, dag_id):
 def test_late_data_is_restated_once_by_a_backfill_beside_a_daily_run(airflow):
     folder = airflow.home / "projects/shop"
     today = datetime.now(JAKARTA).date()
-    shop.deliver(folder, "first", [("ana", today - timedelta(days=ago), 10) for ago in range(9)])
+    small_shop.deliver(folder, "first", [("ana", today - timedelta(days=ago), 10) for ago in range(9)])
 
     airflow.unpause("shop_daily", "shop_backfill", "consumer")
     [scheduled] = airflow.finished_runs("shop_daily", 1)
@@ -69,7 +69,7 @@ def test_late_data_is_restated_once_by_a_backfill_beside_a_daily_run(airflow):
     airflow.finished_runs("shop_backfill", 1)
     assert published(airflow, "shop_backfill") == [(str(day), 1) for day in days[:3]]
 
-    shop.deliver(folder, "late", [("ana", days[1], 5), ("budi", days[1], 7)])
+    small_shop.deliver(folder, "late", [("ana", days[1], 5), ("budi", days[1], 7)])
     first, last = datetime.combine(days[1], time.min, JAKARTA), datetime.combine(days[3], time(23, 59), JAKARTA)
     airflow.serve("trigger", "dags", "trigger", "shop_daily", "--conf", json.dumps({"day": str(days[0])}))
     airflow.backfill("shop_daily", first.isoformat(), last.isoformat())
@@ -82,7 +82,7 @@ def test_late_data_is_restated_once_by_a_backfill_beside_a_daily_run(airflow):
         task.end_date for task in tasks if task.task_id == "customer.publish_manifest"
     ), "the four runs did not overlap"
     assert published(airflow, "shop_daily") == [(str(days[1]), 2), (str(days[2]), 2)]
-    assert shop.spend(folder) == {
+    assert small_shop.spend(folder) == {
         (days[0], "ana"): 20,
         (days[1], "ana"): 25,
         (days[1], "budi"): 7,
@@ -129,7 +129,9 @@ def test_a_source_that_fails_twice_succeeds_on_the_third_try(airflow):
 
     assert tries() == 3
     assert "Exit 75" in airflow.log("flaky_daily", "orders.extract")
-    assert shop.spend(airflow.home / "projects/flaky") == {(run.logical_date.astimezone(JAKARTA).date(), "ana"): 4}
+    assert small_shop.spend(airflow.home / "projects/flaky") == {
+        (run.logical_date.astimezone(JAKARTA).date(), "ana"): 4
+    }
     assert {task.part for task in airflow.tasks("flaky_daily") if "parts" in task.task_id} == {"shard 0", "shard 1"}
     assert not (airflow.home / "projects/flaky_daily").exists(), "a retry called the failure callback"
     assert TOKEN not in airflow.log("flaky_daily")
@@ -139,7 +141,7 @@ def test_a_source_that_fails_twice_succeeds_on_the_third_try(airflow):
 
 
 def test_bad_data_fails_once_with_its_reason_and_nothing_downstream_runs(airflow):
-    shop.deliver(airflow.home / "projects/bad", "refund", [("ana", "2026-01-05", -41)])
+    small_shop.deliver(airflow.home / "projects/bad", "refund", [("ana", "2026-01-05", -41)])
     airflow.unpause("bad_daily")
     airflow.finished_runs("bad_daily", 1, state="failed")
 

@@ -35,8 +35,8 @@ final class Summary {
         step.context().report().add(LIST, List.of(json));
         step.context()
                 .report()
-                .say((step.rebuilds() ? "Rebuilt " : "Merged ") + step.source().name() + ": " + counts + "; "
-                        + changed(days) + ".");
+                .say(step.source().name() + (step.rebuilds() ? ": rebuilt from " : ": merged ") + counts + "; "
+                        + changed(days));
     }
 
     private static String changed(Set<LocalDate> days) {

@@ -70,18 +70,22 @@ def test_late_data_is_restated_once_by_a_backfill_beside_a_daily_run(airflow):
     assert published(airflow, "shop_backfill") == [(str(day), 1) for day in days[:3]]
 
     small_shop.deliver(folder, "late", [("ana", days[1], 5), ("budi", days[1], 7)])
-    first, last = datetime.combine(days[1], time.min, JAKARTA), datetime.combine(days[3], time(23, 59), JAKARTA)
+    # Airflow 2's backfill can deadlock with its own scheduler over a scheduled run, so there it stops short of that.
+    again, untouched = (days[1:], []) if airflow.major == 3 else (days[:3], [scheduled.run_id])
+    first, last = datetime.combine(again[0], time.min, JAKARTA), datetime.combine(again[-1], time(23, 59), JAKARTA)
     airflow.serve("trigger", "dags", "trigger", "shop_daily", "--conf", json.dumps({"day": str(days[0])}))
     airflow.backfill("shop_daily", first.isoformat(), last.isoformat())
-    runs = airflow.finished_runs("shop_daily", 4)
+    runs = [run for run in airflow.finished_runs("shop_daily", 4 + len(untouched)) if run.run_id not in untouched]
 
     assert sorted(run.run_type for run in runs) == ["backfill"] * 3 + ["manual"]
-    tasks = airflow.tasks("shop_daily")
+    tasks = [task for task in airflow.tasks("shop_daily") if task.run_id not in untouched]
     assert {task.state for task in tasks} == {"success"}
     assert max(task.start_date for task in tasks if task.task_id == "orders.wait_for_day") < min(
         task.end_date for task in tasks if task.task_id == "customer.publish_manifest"
     ), "the four runs did not overlap"
-    assert published(airflow, "shop_daily") == [(str(days[1]), 2), (str(days[2]), 2)]
+    assert published(airflow, "shop_daily") == [(str(days[1]), 2), (str(days[2]), 2)] + [(str(days[3]), 1)] * len(
+        untouched
+    )
     assert small_shop.spend(folder) == {
         (days[0], "ana"): 20,
         (days[1], "ana"): 25,

@@ -2,6 +2,7 @@ package subak.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBReadableVector;
@@ -43,6 +44,11 @@ public final class InVector implements ColumnValues {
     @Override
     public long highBits(int row) {
         return width == 16 ? data.getLong(row * 16 + 8) : bits(row) >> 63;
+    }
+
+    /** The exact number that two halves make. */
+    public static BigInteger wholeNumber(long low, long high) {
+        return new BigInteger(ByteBuffer.allocate(16).putLong(high).putLong(low).array());
     }
 
     /** Whether a string lies whole, padded with zeros, in the 16 bytes that {@link #bits} and {@link #highBits} give. */

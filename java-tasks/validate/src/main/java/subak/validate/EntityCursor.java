@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -15,6 +13,7 @@ import java.util.stream.IntStream;
 import subak.core.Words;
 import subak.core.project.DataType;
 import subak.engine.ColumnValues;
+import subak.engine.InVector;
 
 /** A place in a stream of rows that are sorted by their first columns, the entity. It works a column at a time. */
 final class EntityCursor {
@@ -115,13 +114,7 @@ final class EntityCursor {
             case DATE -> LocalDate.ofEpochDay(bits).toString();
             case TIMESTAMP -> Instant.EPOCH.plus(bits, ChronoUnit.MICROS).toString();
             case INT, BIGINT, DECIMAL ->
-                new BigDecimal(
-                                new BigInteger(ByteBuffer.allocate(16)
-                                        .putLong(vector.highBits(row))
-                                        .putLong(bits)
-                                        .array()),
-                                type.scale())
-                        .toPlainString();
+                new BigDecimal(InVector.wholeNumber(bits, vector.highBits(row)), type.scale()).toPlainString();
         };
     }
 }

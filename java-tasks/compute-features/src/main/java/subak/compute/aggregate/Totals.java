@@ -8,9 +8,9 @@ import subak.compute.fold.Counts;
 import subak.compute.fold.DoubleSums;
 import subak.compute.fold.ExactSums;
 import subak.compute.fold.Measure;
-import subak.compute.values.Domain;
 import subak.core.project.Aggregation;
 import subak.core.project.DataType;
+import subak.engine.InVector;
 
 /** Finishes counts, sums and means. */
 final class Totals {
@@ -78,6 +78,6 @@ final class Totals {
     }
 
     private static BigInteger wide(ExactSums sums, int row) {
-        return Domain.wholeNumber(sums.low(row), sums.high(row));
+        return InVector.wholeNumber(sums.low(row), sums.high(row));
     }
 }

@@ -155,7 +155,7 @@ public final class Dictionary {
         long high = words[row * 2 + 1];
         return types[0].kind() == DataType.Kind.STRING
                 ? new String(texts.utf8(low, high), UTF_8)
-                : new BigDecimal(Domain.wholeNumber(low, high), types[0].scale()).toPlainString();
+                : new BigDecimal(InVector.wholeNumber(low, high), types[0].scale()).toPlainString();
     }
 
     public void save(Saved.Writer out) {

@@ -1,8 +1,6 @@
 package subak.compute.values;
 
 import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -20,11 +18,6 @@ public final class Domain {
     public Domain(DataType type) {
         this.type = type;
         this.dictionary = Dictionary.isWide(type) ? new Dictionary(List.of(type)) : null;
-    }
-
-    /** The number that two halves make. */
-    public static BigInteger wholeNumber(long low, long high) {
-        return new BigInteger(ByteBuffer.allocate(16).putLong(high).putLong(low).array());
     }
 
     public long bytes() {

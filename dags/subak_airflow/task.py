@@ -41,7 +41,7 @@ class SubakTask(BaseOperator):
 
     def execute(self, context: Context) -> Any:
         days = self.days_of_run(context) if self.days_of_run else None
-        arguments = self.subak_command.arguments(days, self.part)
+        arguments = self.subak_command.arguments(days, self.part) + self._report_after(context)
         self.log.info("Running subak %s", " ".join(arguments))
         secrets = {credential.variable: credential.read() for credential in self.credentials}
         result = self.launch(arguments, secrets, context).result()
@@ -52,3 +52,13 @@ class SubakTask(BaseOperator):
             # Airflow updates whatever outlets a task has when it succeeds.
             self.outlets = []
         return result
+
+    def _report_after(self, context: Context) -> list[str]:
+        """An earlier try may have published, and died before Airflow had updated the asset."""
+        instance = context["ti"]
+        # Clearing a task does not reset its try number, but grants it its retries anew.
+        if not self.outlets or instance.try_number <= instance.max_tries - (self.retries or 0) + 1:
+            return []
+        [validate] = self.upstream_task_ids
+        validated = instance.xcom_pull(task_ids=validate)
+        return [f"--report-after={validated['manifest']}"] if validated else []

@@ -72,7 +72,9 @@ def runner(**settings):
 
 
 def execute(dag, task):
-    instance = SimpleNamespace(dag_id=dag.dag_id, task_id=task.task_id, try_number=1, map_index=-1, xcom_push=dict)
+    instance = SimpleNamespace(
+        dag_id=dag.dag_id, task_id=task.task_id, try_number=1, max_tries=task.retries, map_index=-1, xcom_push=dict
+    )
     run = SimpleNamespace(run_type="manual", logical_date=None)
     context = {"dag": dag, "dag_run": run, "run_id": "run", "ti": instance, "params": {"day": "2026-11-04"}}
     return task.execute(context)

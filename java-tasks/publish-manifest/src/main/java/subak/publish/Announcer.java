@@ -34,15 +34,17 @@ final class Announcer {
 
     private final Context context;
     private final FeatureSet set;
+    private final long reportAfter;
     private final Map<String, Webhook> webhooks = new LinkedHashMap<>();
     private @Nullable Bookmarks bookmarks;
     private long reported;
 
     private record Stale(String featureSet, LocalDate date) {}
 
-    Announcer(Context context, FeatureSet set) {
+    Announcer(Context context, FeatureSet set, long reportAfter) {
         this.context = context;
         this.set = set;
+        this.reportAfter = reportAfter;
         for (Webhook webhook : context.project().webhooks()) {
             if (webhook.on().contains(Webhook.Event.PUBLISHED) || webhook.on().contains(Webhook.Event.RESTATED)) {
                 webhooks.put(Digest.of(webhook.url().text(), webhook.on()).substring(0, LISTENER_DIGITS), webhook);
@@ -60,7 +62,7 @@ final class Announcer {
     /** Reports this publication and any that was never reported, and gives the number of their rows. */
     long announce(Publication own) {
         Manifest head = context.lake().lastSeen();
-        long told = bookmarks().find(RESULT).orElse(head.number());
+        long told = Math.min(reportAfter, bookmarks().find(RESULT).orElse(head.number()));
         List<Published> versions =
                 Published.after(own.manifest() == 0 ? told : Math.min(told, own.manifest() - 1), head, set.name());
         Report report = context.report();

@@ -27,19 +27,23 @@ public final class PublishManifest {
     private final Workbench bench;
     private final Announcer announcer;
 
-    private PublishManifest(Context context, FeatureSet set, Dates dates) {
+    private PublishManifest(Context context, FeatureSet set, Dates dates, long reportAfter) {
         this.context = context;
         this.set = set;
         this.dates = dates;
         this.bench = new Workbench(context.lake().store(), set.name());
-        this.announcer = new Announcer(context, set);
+        this.announcer = new Announcer(context, set, reportAfter);
     }
 
     /** Gives whether it succeeded; a failure is in the report. */
     public static boolean run(Context context, FeatureSet set, Dates dates) {
+        return run(context, set, dates, Long.MAX_VALUE);
+    }
+
+    static boolean run(Context context, FeatureSet set, Dates dates, long reportAfter) {
         context.report().add("published", List.of());
         context.report().add("stale", List.of());
-        PublishManifest task = new PublishManifest(context, set, dates);
+        PublishManifest task = new PublishManifest(context, set, dates, reportAfter);
         boolean succeeded = context.attempt(TASK, set.name(), dates, task::publish);
         // Airflow reads the result of a task only if it succeeded.
         if (succeeded) {

@@ -3,6 +3,7 @@ package subak.publish;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import subak.core.plan.Dates;
 import subak.core.task.Commands;
 import subak.core.task.Context;
@@ -19,6 +20,14 @@ public final class PublishManifestCommand extends ProjectCommand {
     @Mixin
     private DatesOptions dates = new DatesOptions();
 
+    @Option(
+            names = "--report-after",
+            paramLabel = "MANIFEST",
+            order = 23,
+            description =
+                    "Also report what was published after this manifest: for a retry whose first result was lost.")
+    private long reportAfter = Long.MAX_VALUE;
+
     public static void main(String[] arguments) {
         Commands.exit(new PublishManifestCommand(), arguments);
     }
@@ -27,6 +36,6 @@ public final class PublishManifestCommand extends ProjectCommand {
     protected void run(Context context) {
         Dates days = dates.dates();
         context.report().add("published", List.of());
-        sets.featureSets(context.project()).forEach(set -> PublishManifest.run(context, set, days));
+        sets.featureSets(context.project()).forEach(set -> PublishManifest.run(context, set, days, reportAfter));
     }
 }

@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Objects;
+import java.util.TimeZone;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -34,13 +35,13 @@ class JdbcPullTest {
     @Test
     @Tag("postgres")
     void postgresql() throws IOException, SQLException {
-        onServer("postgresql", "SET TIME ZONE 'UTC'", "timestamptz");
+        onServer("postgresql", "SET TIME ZONE 'UTC'", "timestamptz(%d)");
     }
 
     @Test
     @Tag("mariadb")
     void mariadb() throws IOException, SQLException {
-        onServer("mariadb", "SET time_zone = '+00:00'", "timestamp(6)");
+        onServer("mariadb", "SET time_zone = '+00:00'", "timestamp(%d)");
     }
 
     @Test
@@ -73,6 +74,18 @@ class JdbcPullTest {
     }
 
     @Test
+    void sqliteComparesANumberKeptAsTextAsANumber() throws SQLException {
+        define("url: 'jdbc:sqlite:shop.db', query: SELECT * FROM sales, cursor: total", "");
+        try (Connection database = openSqlite()) {
+            execute(database, "INSERT INTO sales (id, changed, total) VALUES ('a', '2026-03-01', '9')");
+            project.succeed("run");
+            execute(database, "INSERT INTO sales (id, changed, total) VALUES ('b', '2026-03-01', '10')");
+            project.succeed("run");
+            assertThat(ids()).containsExactly("a", "b");
+        }
+    }
+
+    @Test
     void withNoCursorAPullCanReplaceTheLast() throws SQLException {
         define("url: 'jdbc:sqlite:shop.db', query: SELECT * FROM sales ORDER BY random()", "overlap: replace_file");
         try (Connection database = openSqlite()) {
@@ -93,6 +106,7 @@ class JdbcPullTest {
             quoteCharacter = '"',
             value = {
                 "url: 'jdbc:oracle:x', query: q | | url must start with",
+                "url: 'jdbc:sqlite:subak.yml', query: SELECT * FROM sales | | not a database",
                 "url: u, query: q, cursor: id | | cursor needs a number, date or timestamp",
                 "url: u, query: q, cursor: changed, reread: 5 | | reread needs a duration",
                 "url: u, query: q, cursor: changed | overlap: replace_days | overlap cannot replace rows"
@@ -119,7 +133,7 @@ class JdbcPullTest {
             execute(database, inUtc);
             execute(
                     database,
-                    "CREATE TABLE sales (id varchar(9) PRIMARY KEY, changed " + instant
+                    "CREATE TABLE sales (id varchar(9) PRIMARY KEY, changed " + instant.formatted(6)
                             + ", total decimal(30,2), rate float8, paid boolean)");
             everyRowArrivesOnce(database);
 
@@ -130,10 +144,38 @@ class JdbcPullTest {
             assertThat(denied.said()).doesNotContain("not-the-password", DatabaseServer.USER);
             define("url: '" + login.formatted(URLEncoder.encode(DatabaseServer.PASSWORD, UTF_8)) + "'" + rest, zone);
             assertNothingNew();
+
+            execute(database, "ALTER TABLE sales ADD COLUMN exact " + instant.formatted(3));
+            String url = "url: '" + server.url() + "', user: " + DatabaseServer.USER;
+            String access = url + ", password: '${PASSWORD}'";
+            aTimeKeepsItsHourAndFraction(database, access);
+
+            define(url + rest, zone);
+            assertThat(project.run("extract").exit()).as("no password").isEqualTo(2);
+            define(access + ", cursor: changed, query: 'SELECT id, concat(changed) AS changed FROM sales'", zone);
+            assertThat(project.run("extract").err()).contains("gives the cursor changed as text");
+            define(access + rest, zone);
         }
         TestProject.Outcome down = project.run("run", "-v");
         assertThat(down.exit()).as(down.said()).isEqualTo(75);
         Leaks.assertNone(project, "sesame", down);
+    }
+
+    /** The machine's clocks skip that hour. */
+    private void aTimeKeepsItsHourAndFraction(Connection database, String access) throws SQLException {
+        execute(database, "UPDATE sales SET exact = '2026-03-08 02:30:00.05' WHERE id = 'a'");
+        define(
+                access + ", query: 'SELECT id, exact AS changed, total, rate, paid FROM sales WHERE exact IS NOT NULL'",
+                "");
+        TimeZone machine = TimeZone.getDefault();
+        TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
+        try {
+            project.succeed("run");
+        } finally {
+            TimeZone.setDefault(machine);
+        }
+        assertThat(project.sql("SELECT changed FROM events.sales WHERE id = 'a'"))
+                .containsExactly("2026-03-08 02:30:00.05+00");
     }
 
     private void everyRowArrivesOnce(Connection database) throws SQLException {

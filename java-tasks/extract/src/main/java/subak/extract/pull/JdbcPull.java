@@ -14,10 +14,12 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -39,6 +41,7 @@ import subak.extract.read.FieldNames;
 record JdbcPull(Context context, Source source, Origin.Jdbc jdbc, Earlier earlier) {
     private static final Logger LOG = LoggerFactory.getLogger(JdbcPull.class);
     private static final int ROWS_PER_FETCH = 2000;
+    private static final Set<Integer> TEXT_TYPES = Set.of(Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR);
 
     Pull pull() {
         Map<String, String> variables = context.environment().variables();
@@ -95,7 +98,7 @@ record JdbcPull(Context context, Source source, Origin.Jdbc jdbc, Earlier earlie
         LineSet retracted = new LineSet(
                 context.lake().local(earlier.retracted(label).map(Delivery::raw).toList()));
         String all = "SELECT * FROM (" + query + "\n) pulled";
-        Map.Entry<Integer, String> field = field(connection, all, column);
+        Map.Entry<Integer, String> field = field(connection, database, all, column);
         Object bound = cursor.bound();
         String wanted = bound == null
                 ? all
@@ -121,7 +124,8 @@ record JdbcPull(Context context, Source source, Origin.Jdbc jdbc, Earlier earlie
     }
 
     /** The position, from 0, and the quoted name of the query's field that a column is read from. */
-    private Map.Entry<Integer, String> field(Connection connection, String query, Column column) throws SQLException {
+    private Map.Entry<Integer, String> field(Connection connection, Database database, String query, Column column)
+            throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet none = statement.executeQuery(query + " WHERE 1 = 0")) {
             List<String> names = new ArrayList<>();
@@ -138,9 +142,16 @@ record JdbcPull(Context context, Source source, Origin.Jdbc jdbc, Earlier earlie
                         .error("the query must give exactly one field for the cursor " + column.name() + "; it gives "
                                 + FieldNames.shown(names));
             }
+            int position = names.indexOf(fitting.get(0));
+            if (database != Database.SQLITE
+                    && TEXT_TYPES.contains(none.getMetaData().getColumnType(position + 1))) {
+                throw jdbc.query()
+                        .place()
+                        .error("the query gives the cursor " + column.name()
+                                + " as text, whose order could hide rows; cast it to a number or a time");
+            }
             String quote = connection.getMetaData().getIdentifierQuoteString();
-            return Map.entry(
-                    names.indexOf(fitting.get(0)), quote + fitting.get(0).replace(quote, quote + quote) + quote);
+            return Map.entry(position, quote + fitting.get(0).replace(quote, quote + quote) + quote);
         }
     }
 

@@ -6,22 +6,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import pendulum
 from croniter import croniter
-from pendulum.tz.timezone import FixedTimezone, Timezone
+from pendulum.tz.timezone import Timezone
 from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedMap
 from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
-Zone = Timezone | FixedTimezone
-
-_TOP_KEYS = ("name", "description", "lake", "timezone", "schedule", "sources", "lookups", "feature_sets", "notify")
 _NAME = re.compile(r"\w[\w.-]*")
-_OFFSET = re.compile(r"([+-])(\d\d):?(\d\d)?")
+_OFFSET = re.compile(r"Z|UT|(?:UTC?|GMT)?([+-]\d\d?)(?::?00)?")
 _DURATION = re.compile(r"(\d+) ?([smhd])")
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
+_NULL = "tag:yaml.org,2002:null"
 _VARIABLE = re.compile(r"\$\{(\w+)")
 
 
@@ -50,7 +48,7 @@ class Project:
     folder: Path
     name: str
     description: str
-    zone: Zone
+    zone: Timezone
     schedule: str
     sources: tuple[Source, ...]
     variables: tuple[str, ...]
@@ -61,17 +59,13 @@ def read_project(folder: Path) -> Project:
     file = folder / "subak.yml"
     try:
         text = file.read_text(encoding="utf-8-sig")
-        top = _Section(file, YAML().load(text), line=1)
+        top = _Section(file, YAML().compose(text), line=1)
     except (OSError, UnicodeError) as error:
         raise ProjectError(f"{file}: cannot be read: {error}") from None
     except MarkedYAMLError as error:
-        # The parser's own message quotes the file, which may hold a password.
-        problem = error.problem.partition(" with value ")[0]
-        raise ProjectError(f"{file}:{error.problem_mark.line + 1}: {problem}") from None
+        # The parser's whole message quotes the file, which may hold a password.
+        raise ProjectError(f"{file}:{error.problem_mark.line + 1}: {error.problem}") from None
 
-    for key in top.values:
-        if key not in _TOP_KEYS:
-            top.refuse(key, f"unknown key `{key}`{_nearest(str(key), list(_TOP_KEYS))}")
     sources = dict(top.named("sources"))
     if not sources:
         top.refuse("sources", "a project needs at least one entry in `sources`")
@@ -99,29 +93,34 @@ def read_project(folder: Path) -> Project:
 
 
 class _Section:
-    """A YAML map that knows where it stands in the file."""
+    """A YAML map that knows where it stands in the file. As for the tasks, values are text and a null is left out."""
 
-    def __init__(self, file: Path, values: Any, line: int) -> None:
-        if not isinstance(values, CommentedMap):
+    def __init__(self, file: Path, node: Node | None, line: int) -> None:
+        if node is not None and not isinstance(node, MappingNode):
             raise ProjectError(f"{file}:{line}: expected a map of keys and values")
+        entries = node.value if node else []
         self.file = file
-        self.values = values
+        self.values: dict[str, Node] = {str(key.value): value for key, value in entries if value.tag != _NULL}
+        self.lines: dict[str, int] = {str(key.value): key.start_mark.line + 1 for key, _ in entries}
         self.line = line
 
     def line_of(self, key: str) -> int:
-        position = (self.values.lc.data or {}).get(key)
-        return position[0] + 1 if position else self.line
+        return self.lines.get(key, self.line)
 
     def refuse(self, key: str, problem: str) -> NoReturn:
         raise ProjectError(f"{self.file}:{self.line_of(key)}: {problem}") from None
 
     def text(self, key: str, default: str | None = None) -> str:
-        value = self.values.get(key, default)
-        if value is None:
-            self.refuse(key, f"`{key}` is missing")
-        if isinstance(value, (dict, list)):
+        node = self.values.get(key)
+        if node is None:
+            return self.refuse(key, f"`{key}` is missing") if default is None else default
+        if not isinstance(node, ScalarNode):
             self.refuse(key, f"`{key}` must be one value")
-        return str(value)
+        return str(node.value)
+
+    def texts(self, key: str) -> list[str]:
+        node = self.values.get(key)
+        return [item.value for item in node.value] if isinstance(node, SequenceNode) else [self.text(key)]
 
     def checked_name(self, key: str, name: str) -> str:
         if not _NAME.fullmatch(name):
@@ -129,24 +128,23 @@ class _Section:
         return name
 
     def section(self, key: str) -> "_Section":
-        value = self.values.get(key)
-        return _Section(self.file, CommentedMap() if value is None else value, self.line_of(key))
+        return _Section(self.file, self.values.get(key), self.line_of(key))
 
     def named(self, key: str) -> Iterator[tuple[str, "_Section"]]:
         entries = self.section(key)
         for name in entries.values:
-            yield entries.checked_name(name, str(name)), entries.section(name)
+            yield entries.checked_name(name, name), entries.section(name)
 
 
 def _nearest(word: str, choices: list[str]) -> str:
     return "".join(f"; did you mean `{match}`?" for match in difflib.get_close_matches(word, choices, n=1))
 
 
-def _zone(top: _Section) -> Zone:
+def _zone(top: _Section) -> Timezone:
     name = top.text("timezone", "UTC")
     if offset := _OFFSET.fullmatch(name):
-        seconds = int(offset[2]) * 3600 + int(offset[3] or 0) * 60
-        return FixedTimezone(-seconds if offset[1] == "-" else seconds)
+        # These zones' signs are the other way round.
+        name = f"Etc/GMT{-int(offset[1] or 0):+}"
     try:
         return Timezone(name)
     except ValueError:
@@ -168,11 +166,11 @@ def _wait(feature_set: _Section) -> timedelta:
 
 
 def _shards(source: _Section, feature_set: _Section) -> int:
-    if "shards" not in source.values:
+    """The same rule as `FeatureSet.shardCount` in Java."""
+    if "shards" not in source.values or "sql" in feature_set.values:
         return 1
     shards = source.section("shards")
     count = shards.text("count")
     if not count.isdecimal() or int(count) < 1:
         shards.refuse("count", "`count` must be a whole number, 1 or more")
-    entity = feature_set.values.get("entity")
-    return int(count) if shards.text("by") in (entity if isinstance(entity, list) else [entity]) else 1
+    return int(count) if shards.text("by") in feature_set.texts("entity") else 1

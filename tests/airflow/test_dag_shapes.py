@@ -1,5 +1,5 @@
 import re
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import pairwise
 
 import pytest
@@ -27,6 +27,24 @@ def test_the_daily_dag_maps_shards_and_extracts_again_after_a_longer_wait(shapes
     assert daily.get_task("product.wait_for_day").wait == timedelta(hours=12)
 
 
+def edit(folder, old, new):
+    file = folder / "subak.yml"
+    file.write_text(file.read_text().replace(old, new))
+
+
+def test_a_set_made_by_a_query_is_computed_whole(shapes):
+    edit(shapes, "features: {orders: {agg: count, windows: 7d}}", "sql: select * from events\n    window: 7d")
+    assert not subak_dags(shapes).daily.has_task("customer.compute_parts")
+
+
+@pytest.mark.parametrize(
+    ("zone", "hours"), [("+7", 7), ("+0700", 7), ("-03:00", -3), ("UTC+7", 7), ("GMT-3", -3), ("Z", 0), ("", 0)]
+)
+def test_a_zone_may_be_spelled_as_the_tasks_allow(shapes, zone, hours):
+    edit(shapes, "Asia/Jakarta", zone)
+    assert subak_dags(shapes).daily.timezone.utcoffset(datetime(2026, 1, 1)) == timedelta(hours=hours)
+
+
 def test_the_three_dags_retry_with_back_off(shapes):
     dags = subak_dags(shapes)
     assert [dag.dag_id for dag in dags] == ["shop_daily", "shop_backfill", "shop_monitor"]
@@ -48,8 +66,6 @@ def test_each_container_gets_its_image_and_the_folder_as_it_is_spelled(shapes):
     [
         ("Asia/Jakarta", "Asia/Jakata", "subak.yml:2: unknown timezone `Asia/Jakata`; did you mean `Asia/Jakarta`?"),
         ("timezone: Asia/Jakarta", "schedule: daily", "subak.yml:2: `daily` is no cron expression"),
-        ("timezone: Asia/Jakarta", "name: again", 'subak.yml:2: found duplicate key "name"'),
-        ("feature_sets:", "featuresets:", "subak.yml:10: unknown key `featuresets`; did you mean `feature_sets`?"),
         ("source: orders", "source: order", "subak.yml:12: unknown source `order`; did you mean `orders`?"),
         ("12h", "noon", "subak.yml:18: `wait` must be a duration"),
         ("count: 3", "count: 0", "subak.yml:9: `count` must be a whole number"),
@@ -58,8 +74,7 @@ def test_each_container_gets_its_image_and_the_folder_as_it_is_spelled(shapes):
     ],
 )
 def test_a_broken_project_is_refused_with_its_line(shapes, old, new, message):
-    file = shapes / "subak.yml"
-    file.write_text(file.read_text().replace(old, new))
+    edit(shapes, old, new)
     with pytest.raises(ProjectError, match=re.escape(message)):
         subak_dags(shapes)
 

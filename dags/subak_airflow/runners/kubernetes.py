@@ -110,6 +110,8 @@ class KubernetesRunner:
                 capabilities=k8s.V1Capabilities(drop=["ALL"]),
             ),
             "automount_service_account_token": False,
+            # The default of two minutes is less than a cluster may need to add a node.
+            "startup_timeout_seconds": 600,
             "log_pod_spec_on_failure": False,
             **self.options,
             "volumes": [

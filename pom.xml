@@ -28,7 +28,7 @@
     <parquet.version>1.18.2</parquet.version>
     <!-- A module becomes an image by setting image.name and image.main, and jib.skip to false. -->
     <jib.skip>true</jib.skip>
-    <image.base>eclipse-temurin:25.0.3_9-jre-noble</image.base>
+    <image.base>eclipse-temurin:25.0.5_8-jre-noble</image.base>
     <image.architecture>amd64</image.architecture>
     <image.prefix>subak</image.prefix>
     <image.files>${maven.multiModuleProjectDirectory}/target/images</image.files>

@@ -40,12 +40,15 @@
       <includes>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>LICENSE</include>
+        <include>dags/**</include>
         <include>docs/**</include>
         <include>examples/**</include>
       </includes>
       <excludes>
         <exclude>examples/*/lake/**</exclude>
+        <exclude>**/__pycache__/**</exclude>
       </excludes>
     </fileSet>
   </fileSets>

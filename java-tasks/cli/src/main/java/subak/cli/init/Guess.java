@@ -30,6 +30,11 @@ record Guess(
         return isCalled("total|amount|price|cost|revenue|spend|fee|tax|discount|balance|paid");
     }
 
+    /** A part of a date has no useful average. */
+    boolean isMeasure() {
+        return type.isNumber() && !name.matches("year|quarter|month|week|weekday|day|hour|minute|second");
+    }
+
     boolean isUnique() {
         return !values.texts().contains("")
                 && new HashSet<>(values.texts()).size() == values.texts().size();

@@ -172,7 +172,7 @@ final class Starter {
         line("      events: {agg: count, windows: [7d, 30d]}");
         line("      recency: {agg: days_since_last, windows: [30d]}");
         study.columns.stream()
-                .filter(column -> column.type().isNumber() && !column.equals(entity))
+                .filter(column -> column.isMeasure() && !column.equals(entity))
                 .sorted(Comparator.comparing(column -> !column.isMoney()))
                 .limit(MOST_MEASURES)
                 .forEach(column -> {

@@ -54,6 +54,8 @@ final class Study {
 
     InputFile file;
     private final Workspace workspace;
+    /** Words such as NA, which need no stating among numbers and times, but do in text. */
+    private final Set<String> usualNulls = new TreeSet<>();
 
     Study(Workspace workspace, InputFile given, int mostRows) {
         this.workspace = workspace;
@@ -81,6 +83,11 @@ final class Study {
             }
             columns.add(guess(new Guess(name, values, DataType.STRING, null, null)));
         }
+        columns.stream()
+                .filter(column -> column.type().equals(DataType.STRING))
+                .flatMap(column -> column.values().texts().stream())
+                .filter(usualNulls::contains)
+                .forEach(nulls::add);
     }
 
     /** The rows whose value in a column is missing. */
@@ -110,9 +117,7 @@ final class Study {
             Fit fit = fit(candidate, decimal, words);
             Guess settled = fit == Fit.AMBIGUOUS ? settle(candidate, values, words) : candidate;
             if (fit != Fit.FAILS && settled != null) {
-                if (fit(settled, decimal, Set.of()) != Fit.FITS) {
-                    nulls.addAll(words);
-                }
+                (fit(settled, decimal, Set.of()) == Fit.FITS ? usualNulls : nulls).addAll(words);
                 return settled;
             }
         }

@@ -27,6 +27,7 @@ public record InputFile(String name, Path local, Format format, ZoneId zone) {
     private static final Pattern EXTENSION = Pattern.compile("(?i)\\.([a-z0-9]{1,8}?)(\\.(gz|zst))?$");
     private static final byte[] GZIP = {0x1f, (byte) 0x8b};
     private static final byte[] ZSTD = {0x28, (byte) 0xb5, 0x2f, (byte) 0xfd};
+    private static final byte[] ZIP = {'P', 'K', 3, 4};
     private static final int BUFFER = 1 << 16;
 
     /** What a copy of a file with this name should end in, such as {@code csv.gz}. */
@@ -79,6 +80,10 @@ public record InputFile(String name, Path local, Format format, ZoneId zone) {
 
     boolean isPacked() {
         return startsWith(GZIP) || startsWith(ZSTD);
+    }
+
+    boolean isZip() {
+        return startsWith(ZIP);
     }
 
     private boolean startsWith(byte[] magic) {

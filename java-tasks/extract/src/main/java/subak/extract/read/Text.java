@@ -57,6 +57,9 @@ final class Text extends Reader {
     }
 
     private Unreadable notEncoded(long line) {
+        if (file.isZip()) {
+            return new Unreadable("it is a zip archive; unpack it or, for a workbook, state type: xlsx under format");
+        }
         return new Unreadable(
                 line,
                 "it is not " + file.format().encoding().name() + " text; state its encoding under"

@@ -62,10 +62,12 @@ final class Vacuum {
                         || usage.wasCommitted(entry.path())
                         || (entry.modified().isBefore(abandoned)
                                 && !tidying.awaited().contains(entry.path()))));
+        Stream<Path> own = Stream.concat(
+                Stream.of(store.scratch()),
+                Leftovers.children(store.cache()).stream().filter(Files::isDirectory));
         leftovers = Stream.concat(
-                        Stream.of(store.scratch(), context.systemTemporaryFolder()),
-                        Leftovers.children(store.cache()).stream().filter(Files::isDirectory))
-                .flatMap(folder -> Leftovers.in(folder).stream())
+                        own.flatMap(folder -> Leftovers.in(folder).stream()),
+                        Leftovers.inShared(context.systemTemporaryFolder()).stream())
                 .map(path -> new Item("leftover", path.toString(), Leftovers.bytes(path)))
                 .toList();
     }

@@ -181,6 +181,18 @@ class VacuumTest {
         assertThat(paths("_subak/tmp")).containsExactly(live + "/a.parquet", live + "/b.parquet");
     }
 
+    @Test
+    void theTemporaryFilesOfOtherProgramsStay() throws IOException {
+        String killed = "subak-" + UUID.randomUUID();
+        String others = UUID.randomUUID() + ".tmp";
+        Path temporary = shop.folder.resolve("temporary");
+        shop.variables.put("TMPDIR", temporary.toString());
+        shop.write("temporary/" + killed + "/a.parquet", "rows").write("temporary/" + others, "theirs");
+        age("../temporary");
+        shop.succeed("vacuum");
+        assertThat(temporary.toFile().list()).containsExactly(others);
+    }
+
     private void computeCorrection() {
         shop.write("inbox/3.csv", Shop.HEADER + "4,citra,2020-03-04,44\n");
         List.of("extract", "merge-partition", "compute-features").forEach(shop::succeed);

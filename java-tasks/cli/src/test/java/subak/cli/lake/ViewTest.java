@@ -95,6 +95,17 @@ class ViewTest {
         assertThat(shown()).containsExactly("one", "mine");
     }
 
+    @Test
+    void aNewLakeDoesNotTakeOverTheFilesOfOthers(@TempDir Path folder) {
+        String theirs = "events/clicks/event_date=2026-11-01/part-0.parquet";
+        Store shared = new FolderStore(folder);
+        shared.replace(theirs, "theirs".getBytes(UTF_8));
+        assertThatThrownBy(() -> Lakes.put(new Lake(shared, Clock.systemUTC()), FIRST, "one"))
+                .hasMessageContaining(theirs + " is there already");
+        refresh(shared);
+        assertThat(shared.stat(theirs)).isPresent();
+    }
+
     private Store overtaken(Store slow) {
         return ForwardingStore.before(slow, "link", Layout.EVENTS, () -> {
             Lakes.put(lake, FIRST, "three");

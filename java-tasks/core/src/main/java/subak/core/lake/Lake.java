@@ -153,6 +153,9 @@ public final class Lake {
             if (commit.changes.isEmpty()) {
                 return base;
             }
+            if (base.number() == 0) {
+                requireNoFilesOfOthers();
+            }
             RemovedFiles.refuse(this, base, commit);
             if (won(commit)) {
                 head = remember(base.after(commit));
@@ -206,6 +209,16 @@ public final class Lake {
         RemovedFiles.firstMissing(store, files).ifPresent(file -> {
             throw RemovedFiles.explain(this, file);
         });
+    }
+
+    /** The view would remove or overwrite them. Those that a rival has shown come after its first commit. */
+    private void requireNoFilesOfOthers() {
+        List<String> present = new View(this).present();
+        if (!present.isEmpty() && store.stat(Layout.manifest(1)).isEmpty()) {
+            throw Failure.usage(
+                    "a new lake needs events/ and features/ to itself, but " + store.location(present.get(0))
+                            + " is there already; set lake to another place, or move those folders away");
+        }
     }
 
     /** A reply can be lost, and a retried write can collide with itself, so only the file can say who won. */

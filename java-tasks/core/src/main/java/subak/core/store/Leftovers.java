@@ -17,15 +17,26 @@ public final class Leftovers {
     /** No task is idle for this long. */
     public static final Duration ABANDONED = Duration.ofDays(1);
 
-    private static final Pattern NAME = Pattern.compile("subak-[-0-9a-f]{36}|[-0-9a-f]{36}\\.tmp");
+    private static final String COMMAND_FOLDER = "subak-[-0-9a-f]{36}";
+    private static final Pattern IN_SHARED = Pattern.compile(COMMAND_FOLDER);
+    private static final Pattern IN_OWN = Pattern.compile(COMMAND_FOLDER + "|[-0-9a-f]{36}\\.tmp");
 
     private Leftovers() {}
 
     /** The children of a scratch folder that have a name that Subak gives, and in which nothing has changed lately. */
     public static List<Path> in(Path folder) {
+        return idle(folder, IN_OWN);
+    }
+
+    /** Like {@link #in}, for a folder where other programs may call a file {@code UUID.tmp} too. */
+    public static List<Path> inShared(Path folder) {
+        return idle(folder, IN_SHARED);
+    }
+
+    private static List<Path> idle(Path folder, Pattern name) {
         Instant cutoff = Instant.now().minus(ABANDONED);
         return children(folder).stream()
-                .filter(child -> NAME.matcher(child.getFileName().toString()).matches() && isIdle(child, cutoff))
+                .filter(child -> name.matcher(child.getFileName().toString()).matches() && isIdle(child, cutoff))
                 .toList();
     }
 

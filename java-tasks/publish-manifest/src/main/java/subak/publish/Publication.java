@@ -8,9 +8,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import subak.core.Digest;
+import subak.core.Json;
 import subak.core.NaturalOrder;
 import subak.core.lake.Commit;
 import subak.core.lake.DataFile;
+import subak.core.lake.Definition;
 import subak.core.lake.Manifest;
 import subak.core.lake.PublishedSet;
 import subak.core.lake.Snapshot;
@@ -46,25 +49,41 @@ final class Publication {
         manifest = 0;
         changedEntities.clear();
         Planner planner = new Planner(set, base);
+        String definition = definitionKey(listing, base);
         for (Verdict verdict : verdicts) {
             if (planner.awaits(listing, verdict.due())) {
-                commit.put(Table.SNAPSHOTS, set.name(), verdict.due().day(), snapshot(listing, verdict, base, commit));
+                commit.put(
+                        Table.SNAPSHOTS,
+                        set.name(),
+                        verdict.due().day(),
+                        snapshot(listing, definition, verdict, base, commit));
                 manifest = commit.number();
             }
         }
         if (manifest == 0) {
             return;
         }
-        if (base.row(Table.DEFINITIONS, set.name(), listing.meaning()).isEmpty()) {
-            commit.put(Table.DEFINITIONS, set.name(), listing.meaning(), requireNonNull(listing.definition()));
+        if (base.row(Table.DEFINITIONS, set.name(), definition).isEmpty()) {
+            commit.put(Table.DEFINITIONS, set.name(), definition, requireNonNull(listing.definition()));
         }
-        PublishedSet published = new PublishedSet(listing.meaning(), set.closesAfter());
+        PublishedSet published = new PublishedSet(definition, set.closesAfter());
         if (!base.row(Table.FEATURE_SETS, set.name()).equals(Optional.of(published))) {
             commit.put(Table.FEATURE_SETS, set.name(), published);
         }
     }
 
-    private Snapshot snapshot(Workbench.Listing listing, Verdict verdict, Manifest base, Commit commit) {
+    /** A query with {@code *} gives other columns when its source does, though it means what it did. */
+    private String definitionKey(Workbench.Listing listing, Manifest base) {
+        List<Definition.Output> columns = requireNonNull(listing.definition()).columns();
+        return base.row(Table.DEFINITIONS, set.name(), listing.meaning())
+                        .filter(known -> !known.columns().equals(columns))
+                        .isPresent()
+                ? Digest.of(listing.meaning(), Json.text(columns))
+                : listing.meaning();
+    }
+
+    private Snapshot snapshot(
+            Workbench.Listing listing, String definition, Verdict verdict, Manifest base, Commit commit) {
         LocalDate day = verdict.due().day();
         Snapshot old = base.row(Table.SNAPSHOTS, set.name(), day).orElse(null);
         List<Snapshot.Version> versions = new ArrayList<>(old == null ? List.of() : old.versions());
@@ -74,7 +93,7 @@ final class Publication {
             versions.add(new Snapshot.Version(
                     old == null ? 1 : old.current().number() + 1,
                     verdict.files(),
-                    listing.meaning(),
+                    definition,
                     listing.basis(),
                     commit.number(),
                     commit.time(),

@@ -74,7 +74,7 @@ final class Timeline {
 
     /** A day is read from its closing until the next day's, whether or not the next has a snapshot. */
     private void addRestated(LocalDate day, Snapshot snapshot, Duration closesAfter) {
-        Reading read = reading(day, snapshot.current());
+        Reading read = reading(day, snapshot.current(), lastFoundRightUnder(snapshot));
         if (read == null) {
             return;
         }
@@ -93,6 +93,17 @@ final class Timeline {
             }
         }
         spans.put(until, Span.NOTHING);
+    }
+
+    /** A new definition that gives equal values makes no version, but it may have another zone or other empty values. */
+    private Definition lastFoundRightUnder(Snapshot snapshot) {
+        Definition written = definition(snapshot.current().definition());
+        Definition later = definition(snapshot.definition());
+        return later.types().equals(written.types()) ? later : written;
+    }
+
+    private Definition definition(String key) {
+        return manifest.row(Table.DEFINITIONS, set, key).orElseThrow();
     }
 
     private @Nullable Reading superseded(LocalDate day, Snapshot snapshot, Snapshot.Version version) {
@@ -117,10 +128,12 @@ final class Timeline {
         }
     }
 
-    /** Null for a version from when the set had another entity, which says nothing about these labels. */
     private @Nullable Reading reading(LocalDate day, Snapshot.Version version) {
-        Definition definition =
-                manifest.row(Table.DEFINITIONS, set, version.definition()).orElseThrow();
+        return reading(day, version, definition(version.definition()));
+    }
+
+    /** Null for a version from when the set had another entity, which says nothing about these labels. */
+    private @Nullable Reading reading(LocalDate day, Snapshot.Version version, Definition definition) {
         return definition.entityColumns().equals(current.entityColumns())
                 ? new Reading(day, version.number(), version.files(), definition)
                 : null;

@@ -41,7 +41,7 @@ class FormatOneTest {
 
     @Test
     void itReadsAsItDidThen() {
-        farm.succeed("verify", "--repair", "--recompute");
+        farm.succeed("verify", "--repair");
         assertThat(query("SELECT pond, kg_all, species_all FROM pond WHERE snapshot_date = '2020-03-02' ORDER BY 1"))
                 .containsExactly("A,8.50,shrimp", "B,2.25,tilapia");
         assertThat(query("SELECT id, unit, kg FROM feeds ORDER BY id", "--manifest", "first"))
@@ -53,6 +53,7 @@ class FormatOneTest {
     @Test
     void itTakesLateData() {
         assertThat(farm.succeed("run", "--json").json().get("published")).isEmpty();
+        assertThat(farm.succeed("verify", "--recompute").out()).doesNotContain("not compared");
         farm.write("inbox/feeds-4.csv", "id,pond,unit,fed,kg\n3,A,south,2020-03-02 08:00,5.00\n")
                 .succeed("run");
         assertThat(farm.sql("SELECT kg_all FROM features.pond WHERE pond = 'A' ORDER BY snapshot_date"))

@@ -13,6 +13,7 @@ import subak.core.lake.Manifest;
 import subak.core.lake.Partition;
 import subak.core.lake.Table;
 import subak.core.project.FeatureSet;
+import subak.core.project.Source;
 import subak.core.project.Window;
 
 /** What a feature set's snapshots depend on, in one manifest. A snapshot is stale once its fingerprint differs. */
@@ -36,7 +37,12 @@ public final class Fingerprints {
                         .map(data -> data.file().sha256())
                         .orElse(""))
                 .toList();
-        shared = Digest.of(SEMANTICS, set.meaning(), lookups);
+        String inputs = Digest.of(SEMANTICS, set.meaning(), lookups);
+        Source source = set.source();
+        // One file shows the order of its events. Among several, a new time or key can change it and leave each file as
+        // it was.
+        boolean severalFiles = !source.partitionBy().isEmpty() || source.shards() != null;
+        shared = severalFiles ? Digest.of(inputs, source.time(), source.key()) : inputs;
         if (window.isAll()) {
             String running = "";
             for (Map.Entry<LocalDate, Partition> day : partitions.entrySet()) {

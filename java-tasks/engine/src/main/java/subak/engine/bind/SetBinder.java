@@ -18,6 +18,7 @@ import subak.core.project.Expression;
 import subak.core.project.Feature;
 import subak.core.project.FeatureSet;
 import subak.core.project.Place;
+import subak.core.project.Source;
 import subak.engine.Duck;
 import subak.engine.LakeTables;
 import subak.engine.Sql;
@@ -147,6 +148,9 @@ public final class SetBinder {
         if (name.equalsIgnoreCase(FeatureSet.DAY_COLUMN)
                 || columns.stream().anyMatch(column -> column.name().equalsIgnoreCase(name))) {
             throw place.error("two columns of " + set.name() + " are called '" + name + "'");
+        }
+        if (name.equalsIgnoreCase(Source.FILE_INDEX)) {
+            throw place.error("DuckDB keeps the name " + name + " for itself; give that column another");
         }
         // Parquet has no 128-bit integer, and DuckDB would round one to a double.
         columns.add(new Definition.Output(

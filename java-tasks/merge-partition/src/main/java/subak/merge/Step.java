@@ -7,7 +7,6 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -24,7 +23,6 @@ import subak.core.lake.MergedSource;
 import subak.core.lake.Partition;
 import subak.core.lake.Table;
 import subak.core.project.DataType;
-import subak.core.project.Origin;
 import subak.core.project.Source;
 import subak.core.task.Context;
 import subak.engine.Duck;
@@ -150,10 +148,7 @@ final class Step implements AutoCloseable {
     }
 
     void requireTyped() {
-        Set<String> readings = new HashSet<>(Set.of(source.reading(source.format(), source.zone())));
-        if (source.origin() instanceof Origin.Globs globs) {
-            globs.feeds().forEach(feed -> readings.add(source.reading(feed.format(), feed.zone())));
-        }
+        Set<String> readings = source.readings();
         if (!after.taken().values().stream().allMatch(batch -> readings.contains(batch.reading()))) {
             throw Failure.retry("the deliveries of " + source.name()
                     + " were typed under another definition; run subak extract first");

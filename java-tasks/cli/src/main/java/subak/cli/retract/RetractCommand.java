@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,6 +17,7 @@ import picocli.CommandLine.Parameters;
 import subak.core.Failure;
 import subak.core.Words;
 import subak.core.lake.Delivery;
+import subak.core.lake.Manifest;
 import subak.core.lake.Retraction;
 import subak.core.lake.Table;
 import subak.core.plan.Dates;
@@ -23,6 +25,7 @@ import subak.core.project.Source;
 import subak.core.task.Context;
 import subak.core.task.ProjectCommand;
 import subak.engine.bind.ProjectBinder;
+import subak.extract.Extract;
 import subak.merge.MergeOptions;
 import subak.merge.MergePartition;
 
@@ -57,10 +60,20 @@ public final class RetractCommand extends ProjectCommand {
         ProjectBinder.requireBound(context);
         List<Delivery> chosen = choose(context, context.lake().head().rows(Table.DELIVERIES, sourceName));
         if (context.attempt("retract", sourceName, Dates.UNSTATED, () -> record(context, chosen))
+                && (isTyped(source, context.lake().lastSeen()) || Extract.run(context, source, Dates.UNSTATED))
                 && MergePartition.run(context, source, merge.acceptsChanges())
                 && !context.project().featureSetsOf(source).isEmpty()) {
             context.report().say("The next run restates the snapshots that this touches.");
         }
+    }
+
+    /** Whether the deliveries that count are typed as the source now is. Not if the chosen one held up a new definition, or missed one. */
+    private static boolean isTyped(Source source, Manifest manifest) {
+        Set<Integer> retracted = manifest.rows(Table.RETRACTIONS, source.name()).keySet();
+        Set<String> readings = source.readings();
+        return manifest.rows(Table.BATCHES, source.name()).entrySet().stream()
+                .allMatch(batch -> retracted.contains(batch.getKey())
+                        || readings.contains(batch.getValue().reading()));
     }
 
     private long record(Context context, List<Delivery> chosen) {

@@ -2,7 +2,9 @@ package subak.core.project;
 
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import subak.core.Digest;
@@ -71,6 +73,15 @@ public record Source(
                 sequenceBy,
                 Expression.meaning(deleted),
                 Expression.meaning(where));
+    }
+
+    /** Each {@link #reading} that a batch may have been typed under, and still be right. */
+    public Set<String> readings() {
+        Set<String> readings = new HashSet<>(Set.of(reading(format, zone)));
+        if (origin instanceof Origin.Globs globs) {
+            globs.feeds().forEach(feed -> readings.add(reading(feed.format(), feed.zone())));
+        }
+        return readings;
     }
 
     /** Changes when the same batches would give other partitions. */

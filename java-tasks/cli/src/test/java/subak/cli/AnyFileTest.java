@@ -3,8 +3,7 @@ package subak.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.PrintWriter;
-import java.io.Writer;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneId;
@@ -21,6 +20,7 @@ import subak.core.task.Context;
 import subak.core.task.Environment;
 import subak.core.task.Report;
 import subak.core.task.Resources;
+import subak.core.task.Stdout;
 import subak.engine.Duck;
 import subak.extract.AnyFile;
 import subak.extract.read.InputFile;
@@ -38,7 +38,7 @@ class AnyFileTest {
     void open() {
         new TestProject(folder)
                 .write("subak.yml", "{name: a, sources: {s: {files: in/*, columns: {t: date}, time: t}}}");
-        PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
+        Stdout nowhere = new Stdout(OutputStream.nullOutputStream());
         Environment environment =
                 new Environment(folder, Map.of(), Clock.systemUTC(), nowhere, nowhere, false, store -> store);
         context = new Context(ProjectFile.read(folder), environment, new Resources(1, 1L << 30), new Report());

@@ -2,6 +2,11 @@ package subak.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -87,6 +92,26 @@ class TableOutputTest {
         assertThat(outcome.exit()).isEqualTo(2);
         assertThat(outcome.json().has("rows")).isFalse();
         assertThat(outcome.json().at("/errors/0/message").asText()).contains("late");
+    }
+
+    @Test
+    void aReaderThatHasSeenEnoughEndsAQueryQuietly() throws IOException {
+        Pipe pipe = Pipe.open();
+        pipe.source().close();
+        try (OutputStream out = Channels.newOutputStream(pipe.sink())) {
+            assertThat(project.runInto(out, "query", "FROM range(1000000000000)"))
+                    .isEqualTo(new TestProject.Outcome(0, "", ""));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"status", "runs"})
+    void outputThatIsLostIsAFailure(String command) throws IOException {
+        try (OutputStream full = new FileOutputStream("/dev/full")) {
+            TestProject.Outcome outcome = project.runInto(full, command);
+            assertThat(outcome.exit()).isEqualTo(75);
+            assertThat(outcome.err()).contains("error: cannot write to stdout");
+        }
     }
 
     private String print(String query, String format) {

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -30,6 +32,7 @@ import subak.core.Io;
 import subak.core.Json;
 import subak.core.store.Store;
 import subak.core.task.Environment;
+import subak.core.task.Stdout;
 import subak.engine.Sql;
 
 /** A project in a temporary folder, with {@code subak} run inside the test's own process. */
@@ -77,12 +80,18 @@ public final class TestProject {
     }
 
     public Outcome run(String... arguments) {
-        StringWriter out = new StringWriter();
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        Outcome outcome = runInto(out, arguments);
+        return new Outcome(outcome.exit(), out.toString(UTF_8), outcome.err());
+    }
+
+    /** Runs a command whose stdout goes elsewhere. */
+    public Outcome runInto(OutputStream out, String... arguments) {
         StringWriter err = new StringWriter();
         int exit = Main.run(
-                new Environment(folder, variables, clock, new PrintWriter(out), new PrintWriter(err), false, wrapStore),
+                new Environment(folder, variables, clock, new Stdout(out), new PrintWriter(err), false, wrapStore),
                 arguments);
-        return new Outcome(exit, out.toString(), err.toString());
+        return new Outcome(exit, "", err.toString());
     }
 
     /** Runs a command that must succeed. */

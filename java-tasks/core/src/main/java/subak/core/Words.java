@@ -1,5 +1,7 @@
 package subak.core;
 
+import static java.util.stream.Collectors.joining;
+
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.Collection;
@@ -55,6 +57,11 @@ public final class Words {
         return UNSEEN.matcher(text)
                 .replaceAll(
                         found -> Matcher.quoteReplacement(escape(found.group().charAt(0))));
+    }
+
+    /** Like {@link #visible}, for text that may have several lines. */
+    public static String visibleLines(String text) {
+        return text.lines().map(Words::visible).collect(joining("\n"));
     }
 
     private static String escape(char unseen) {

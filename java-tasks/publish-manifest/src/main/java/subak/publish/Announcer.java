@@ -13,7 +13,6 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import subak.core.Digest;
 import subak.core.Failure;
 import subak.core.Words;
 import subak.core.lake.Manifest;
@@ -28,9 +27,6 @@ final class Announcer {
     private static final Logger LOG = LoggerFactory.getLogger(Announcer.class);
     private static final String RESULT = "result";
     private static final int ENTITIES_SHOWN = 5;
-
-    /** Enough to tell a project's webhooks apart, and far too little to find a URL by. */
-    private static final int LISTENER_DIGITS = 8;
 
     private final Context context;
     private final FeatureSet set;
@@ -47,7 +43,7 @@ final class Announcer {
         this.reportAfter = reportAfter;
         for (Webhook webhook : context.project().webhooks()) {
             if (webhook.on().contains(Webhook.Event.PUBLISHED) || webhook.on().contains(Webhook.Event.RESTATED)) {
-                webhooks.put(Digest.of(webhook.url().text(), webhook.on()).substring(0, LISTENER_DIGITS), webhook);
+                webhooks.put(webhook.id(), webhook);
             }
         }
     }

@@ -11,6 +11,7 @@ import subak.core.Exit;
 import subak.core.Words;
 import subak.core.lake.Manifest;
 import subak.core.lake.RunLog;
+import subak.core.plan.Dates;
 import subak.core.project.FeatureSet;
 import subak.core.project.Project;
 import subak.core.project.Source;
@@ -70,7 +71,7 @@ public record Health(
     private static Problem problem(RunLog.Run run, Project project) {
         String started =
                 run.task() + " of " + Values.time(run.started().truncatedTo(ChronoUnit.SECONDS), project.zone());
-        String again = "subak run" + arguments(run.dates());
+        String again = "subak run" + Dates.arguments(run.dates());
         if (run.status().equals(RunLog.KILLED)) {
             return new Problem(Level.ERROR, run.dataset(), "killed", started + " was killed before it ended", again);
         }
@@ -81,12 +82,5 @@ public record Health(
                 refusedFiles ? "refused" : "failed",
                 started + (refusedFiles ? " refused its input: " : " failed: ") + run.error(),
                 refusedFiles ? "subak rejects " + run.dataset() + "; " + again : again);
-    }
-
-    private static String arguments(String dates) {
-        if (dates.isEmpty()) {
-            return "";
-        }
-        return dates.contains(" to ") ? " --from " + dates.replace(" to ", " --to ") : " --date " + dates;
     }
 }

@@ -10,12 +10,12 @@ import java.util.Set;
 import java.util.function.Predicate;
 import subak.core.Parallel;
 import subak.core.lake.RunLog;
+import subak.core.store.Store;
 import subak.core.task.Context;
 
 /** Reads the newest end of the run log, without listing the years before it. */
 public final class RecentRuns {
     private static final int[] DAYS_BACK = {2, 8, 32, 400};
-    private static final int READS_AT_ONCE = 16;
 
     private RecentRuns() {}
 
@@ -33,7 +33,7 @@ public final class RecentRuns {
                     .toList();
             for (int start = 0; start < paths.size() && runs.size() < most; start += most) {
                 List<String> some = paths.subList(start, start + Math.min(most, paths.size() - start));
-                Parallel.map(READS_AT_ONCE, some, log::read)
+                Parallel.map(Store.REQUESTS_AT_ONCE, some, log::read)
                         .forEach(run -> run.map(found -> found.at(context.now()))
                                 .filter(wanted)
                                 .ifPresent(runs::add));

@@ -19,6 +19,7 @@ import subak.core.plan.Planner;
 import subak.core.plan.Verdict;
 import subak.core.plan.Workbench;
 import subak.core.project.FeatureSet;
+import subak.core.store.Store;
 import subak.core.task.Context;
 
 /**
@@ -37,7 +38,6 @@ public record SetHealth(
         List<LocalDate> stale,
         List<LocalDate> failed,
         List<LocalDate> frozen) {
-    private static final int READS_AT_ONCE = 16;
 
     static SetHealth of(Context context, FeatureSet set, Manifest manifest, List<Problem> problems) {
         NavigableMap<LocalDate, Snapshot> snapshots = manifest.rows(Table.SNAPSHOTS, set.name());
@@ -51,7 +51,7 @@ public record SetHealth(
         Fingerprints fingerprints = new Fingerprints(set, manifest);
         List<LocalDate> due =
                 Stream.concat(missing.stream(), stale.stream()).sorted().toList();
-        List<LocalDate> failed = Parallel.map(READS_AT_ONCE, due, bench::verdict).stream()
+        List<LocalDate> failed = Parallel.map(Store.REQUESTS_AT_ONCE, due, bench::verdict).stream()
                 .flatMap(Optional::stream)
                 .filter(verdict -> !verdict.passed())
                 .map(Verdict::due)

@@ -1,7 +1,5 @@
 package subak.cli.monitor;
 
-import static java.util.stream.Collectors.joining;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -11,7 +9,6 @@ import subak.cli.table.Values;
 import subak.core.Failure;
 import subak.core.Words;
 import subak.core.lake.RunLog;
-import subak.core.project.Webhook;
 import subak.core.task.Context;
 import subak.core.task.ProjectCommand;
 import subak.core.task.Report;
@@ -49,29 +46,13 @@ public final class StatusCommand extends ProjectCommand {
         health.problems().stream()
                 .filter(problem -> problem.kind().equals("freshness") && problem.level() == Level.ERROR)
                 .forEach(problem -> report.fail(Failure.refused(problem.dataset() + ": " + problem.message())));
-        postIfStale(context, health);
-    }
-
-    /** Snapshots are stale for a moment during every run that restates them, which is no news. */
-    private static void postIfStale(Context context, Health health) {
-        boolean running = health.runs().stream().anyMatch(run -> run.status().equals(RunLog.RUNNING));
-        String text = health.problems().stream()
-                .filter(problem ->
-                        problem.kind().equals("freshness") || (problem.kind().equals("stale") && !running))
-                .map(problem -> problem.dataset() + ": " + problem.message())
-                .collect(joining(". "));
-        if (!text.isEmpty()) {
-            context.notifier()
-                    .postToAll(Webhook.Event.STALE, text, context.report().json());
-        }
+        new StaleAlarm(context, health).sound();
     }
 
     private static void say(Problem problem, Report report) {
         report.say("");
-        (problem.level().name() + " " + problem.dataset() + ": " + problem.message())
-                .replace("\n", "\n  ")
-                .lines()
-                .forEach(line -> report.say(Words.visible(line)));
+        report.say(Words.visibleLines(problem.level().name() + " " + problem.dataset() + ": " + problem.message())
+                .replace("\n", "\n  "));
         report.say("  fix: " + problem.fix());
     }
 

@@ -1,7 +1,5 @@
 package subak.cli.report;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -37,11 +35,7 @@ record Grid(List<Cell> head, List<List<Cell>> lines) {
         String cut = whole.codePointCount(0, whole.length()) > LONGEST
                 ? whole.substring(0, whole.offsetByCodePoints(0, LONGEST)) + "…"
                 : whole;
-        return new Cell(visibleLines(cut), "prose", null);
-    }
-
-    static String visibleLines(String text) {
-        return text.lines().map(Words::visible).collect(joining("\n"));
+        return new Cell(Words.visibleLines(cut), "prose", null);
     }
 
     static Cell number(String text) {

@@ -18,6 +18,7 @@ import subak.cli.monitor.Level;
 import subak.cli.monitor.Problem;
 import subak.core.Failure;
 import subak.core.Io;
+import subak.core.Words;
 import subak.core.lake.Manifest;
 import subak.core.task.Context;
 import subak.core.task.ProjectCommand;
@@ -67,7 +68,7 @@ public final class ReportCommand extends ProjectCommand {
                 health.verdict(),
                 health.problems().stream()
                         .map(one -> new Problem(
-                                one.level(), one.dataset(), one.kind(), Grid.visibleLines(one.message()), one.fix()))
+                                one.level(), one.dataset(), one.kind(), Words.visibleLines(one.message()), one.fix()))
                         .toList(),
                 sections);
     }

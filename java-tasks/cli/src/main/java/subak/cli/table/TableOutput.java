@@ -16,10 +16,11 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.duckdb.DuckDBDataChunkReader;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
-import subak.core.Failure;
 import subak.core.Io;
 import subak.core.Words;
 import subak.core.project.DataType;
@@ -29,6 +30,11 @@ import subak.engine.InVector;
 
 /** The option of a command that prints one table. Under {@code --json} the table is the result's {@code rows}. */
 public final class TableOutput {
+    private static final Logger LOG = LoggerFactory.getLogger(TableOutput.class);
+
+    /** Ends a scan once its rows have nowhere to go. */
+    private static final class ReaderLeft extends RuntimeException {}
+
     enum Style {
         TABLE,
         CSV,
@@ -55,13 +61,19 @@ public final class TableOutput {
             headings.add(new Heading(column.getKey(), Values.kindOfType(column.getValue())));
             texts.add(Values.sql("#" + headings.size(), column.getValue()));
         }
-        print(
-                context,
-                headings,
-                printer -> duck.scan(texts.toString(), chunk -> {
-                    print(chunk, printer);
-                    requireWritten(context);
-                }));
+        try {
+            print(
+                    context,
+                    headings,
+                    printer -> duck.scan(texts.toString(), chunk -> {
+                        print(chunk, printer);
+                        if (!context.environment().out().isStillRead()) {
+                            throw new ReaderLeft();
+                        }
+                    }));
+        } catch (ReaderLeft enough) {
+            LOG.debug("stopped early, since nobody reads the rest");
+        }
     }
 
     public void print(Context context, Rows rows) {
@@ -103,13 +115,6 @@ public final class TableOutput {
             out.println();
         }
         out.flush();
-        requireWritten(context);
-    }
-
-    private static void requireWritten(Context context) {
-        if (context.environment().out().checkError()) {
-            throw Failure.retry("stdout was closed, or its disk is full, before the last row");
-        }
     }
 
     private boolean isInResult() {

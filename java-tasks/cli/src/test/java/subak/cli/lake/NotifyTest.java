@@ -11,6 +11,9 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -95,6 +98,38 @@ class NotifyTest {
                         "shop: buyers: 1 stale snapshot: 2026-05-01",
                         "shop: sales: its newest event is 245d 12h old, and error_after is 3d; check the feed");
         assertThat(received).map(post -> post.get("health").asText()).containsExactly("warn", "error");
+    }
+
+    @Test
+    void aQuietSourceIsPostedWhenItBeginsOrWorsensAndThenDaily() {
+        project.write(
+                "subak.yml",
+                PROJECT.replace("time: at", "time: at, freshness: {warn_after: 1d, error_after: 3d}")
+                        + "notify: {url: \"${HOOK}\", on: stale}\n");
+        deliver("ana,2026-05-01,1");
+        project.succeed("run");
+        status.set(503);
+        assertThat(postsOfStatusAt("05-02T01")).isZero();
+        status.set(200);
+        assertThat(Stream.of("05-02T02", "05-02T03", "05-03T01", "05-03T02", "05-03T23", "05-04T01", "05-04T02")
+                        .map(this::postsOfStatusAt))
+                .containsExactly(1, 0, 0, 1, 0, 1, 0);
+        deliver("ana,2026-05-04,1");
+        project.succeed("run");
+        assertThat(Stream.of("05-04T03", "05-05T01").map(this::postsOfStatusAt)).containsExactly(0, 1);
+    }
+
+    @Test
+    void aLakeThatIsOutOfReachIsPostedAsAFailure() {
+        project.wrapStore = store -> new ForwardingStore(store) {
+            @Override
+            <T> T around(String operation, String path, Supplier<T> effect) {
+                throw new UncheckedIOException(new IOException("down"));
+            }
+        };
+
+        assertThat(project.run("extract").exit()).isEqualTo(75);
+        assertThat(texts()).containsExactly("shop: a task could not start: cannot read or write: down");
     }
 
     @Test
@@ -230,6 +265,13 @@ class NotifyTest {
             exchange.close();
         });
         receiver.start();
+    }
+
+    private int postsOfStatusAt(String hour) {
+        received.clear();
+        project.clock = Clock.fixed(Instant.parse("2026-" + hour + ":00:00Z"), ZoneOffset.UTC);
+        project.run("status");
+        return received.size();
     }
 
     private void notifyOn(String events) {

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import subak.core.Failure;
@@ -18,22 +19,25 @@ public record Notifier(Project project, Map<String, String> variables) {
     private static final int LONGEST_TEXT = 1000;
 
     public void failed(String task, String dataset, String dates, Failure failure) {
-        Map<String, Object> result = new LinkedHashMap<>();
-        result.put("status", failure.exit().status());
-        result.put("exit", failure.exit().code());
-        result.put("task", task);
-        result.put("dataset", dataset);
-        result.put("dates", dates);
-        result.put("errors", List.of(Map.of("message", failure.getMessage())));
-        String what = task + " " + dataset + (dates.isEmpty() ? "" : " for " + dates);
-        postToAll(Webhook.Event.FAILED, what + " failed: " + failure.getMessage(), result);
+        failed(
+                task + " " + dataset + (dates.isEmpty() ? "" : " for " + dates) + " failed",
+                Map.of("task", task, "dataset", dataset, "dates", dates),
+                failure);
     }
 
-    /** Posts once to each webhook that wants the event. */
-    public void postToAll(Webhook.Event event, String text, Map<String, Object> result) {
+    /** For a failure that comes before any source or feature set is worked on. */
+    public void couldNotStart(Failure failure) {
+        failed("a task could not start", Map.of(), failure);
+    }
+
+    private void failed(String what, Map<String, Object> subject, Failure failure) {
+        Map<String, Object> result = new TreeMap<>(subject);
+        result.put("status", failure.exit().status());
+        result.put("exit", failure.exit().code());
+        result.put("errors", List.of(Map.of("message", failure.getMessage())));
         project.webhooks().stream()
-                .filter(webhook -> webhook.on().contains(event))
-                .forEach(webhook -> post(webhook, event, text, result));
+                .filter(webhook -> webhook.on().contains(Webhook.Event.FAILED))
+                .forEach(webhook -> post(webhook, Webhook.Event.FAILED, what + ": " + failure.getMessage(), result));
     }
 
     /** Gives whether the receiver took it. */

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 import subak.core.Failure;
 
 /** Sends JSON over HTTP. A webhook's URL is its password, so no message here holds any part of one. */
@@ -28,7 +29,7 @@ final class Poster {
         try {
             // A request's own timeout would not cover a body that never ends.
             status = reply.copy()
-                    .orTimeout(TIMEOUT.toMillis(), java.util.concurrent.TimeUnit.MILLISECONDS)
+                    .orTimeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
                     .join()
                     .statusCode();
         } catch (CompletionException e) {

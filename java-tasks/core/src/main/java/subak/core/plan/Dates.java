@@ -37,11 +37,24 @@ public record Dates(@Nullable LocalDate from, @Nullable LocalDate to, boolean la
         return from == null ? (latest ? "latest" : "all") : from + "_" + to;
     }
 
+    /** As logs give them, such as {@code 2026-03-01 to 2026-03-04}; empty if none were stated. */
+    public String words() {
+        if (from == null) {
+            return latest ? "latest" : "";
+        }
+        return from.equals(to) ? from.toString() : from + " to " + to;
+    }
+
     /** As the user would type them, after a space; empty if none were stated. */
     public String arguments() {
-        if (from == null) {
-            return latest ? " --date latest" : "";
+        return arguments(words());
+    }
+
+    /** The arguments for what {@link #words} gave. */
+    public static String arguments(String words) {
+        if (words.isEmpty()) {
+            return "";
         }
-        return from.equals(to) ? " --date " + from : " --from " + from + " --to " + to;
+        return words.contains(" to ") ? " --from " + words.replace(" to ", " --to ") : " --date " + words;
     }
 }

@@ -41,16 +41,12 @@ public abstract class BaseCommand {
     /** Does the work. Failures are thrown, or put in the report where other work can go on. */
     protected abstract void execute(Path projectFolder, Environment environment, Report report);
 
-    protected final boolean wantsJson() {
-        return json;
-    }
-
     final int call(Environment environment) {
         Logs.start(environment, logStyle, verbose);
         Report report = new Report();
         try {
             execute(environment.folder().resolve(folder).normalize(), environment, report);
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | Error e) {
             report.fail(Failure.of(e));
         }
         return report.print(environment, json);

@@ -4,27 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.slf4j.MDC;
-import subak.core.Exit;
 import subak.core.Failure;
 import subak.core.Io;
-import subak.core.Words;
 import subak.core.lake.Lake;
-import subak.core.lake.Layout;
-import subak.core.lake.Removal;
-import subak.core.lake.RunLog;
-import subak.core.lake.View;
 import subak.core.notify.Notifier;
 import subak.core.plan.Dates;
 import subak.core.project.Project;
@@ -48,8 +41,11 @@ public final class Context implements AutoCloseable {
         this.environment = environment;
         this.resources = resources;
         this.report = report;
-        Store store =
-                Store.open(project.lake().fill(environment.variables()), project.folder(), environment.variables());
+        String location = project.lake().fill(environment.variables());
+        if (location.isBlank() || Files.isRegularFile(project.folder().resolve(location))) {
+            throw project.lake().place().error("lake needs a folder or s3://bucket/prefix; found '" + location + "'");
+        }
+        Store store = Store.open(location, project.folder(), environment.variables());
         this.lake = new Lake(environment.wrapStore().apply(store), environment.clock());
         Runtime.getRuntime().addShutdownHook(cleanUpOnSignal);
     }
@@ -93,7 +89,11 @@ public final class Context implements AutoCloseable {
 
     /** Like {@link #scratchFile}, but outside the lake, which may be read-only. */
     public Path temporaryFile(String extension) {
-        return newPath(temporaryFolder(), extension);
+        // Other users of the machine may be kept out of the lake, and so must not see its rows here.
+        return newPath(
+                temporaryFolder(),
+                extension,
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     }
 
     /** One instance of a type for the whole command, opened on first use and closed at the end. */
@@ -112,62 +112,7 @@ public final class Context implements AutoCloseable {
      * @return whether it succeeded
      */
     public boolean attempt(String task, String dataset, Dates dates, LongSupplier work) {
-        String asked = dates.equals(Dates.UNSTATED)
-                ? ""
-                : dates.key().replaceFirst("^(.*)_\\1$", "$1").replace("_", " to ");
-        String runId = UUID.randomUUID().toString();
-        Instant started = now();
-        long startNanos = System.nanoTime();
-        RunLog log = new RunLog(lake.store());
-        MDC.setContextMap(
-                asked.isEmpty()
-                        ? Map.of("task", task, "dataset", dataset)
-                        : Map.of("task", task, "dataset", dataset, "date", asked));
-        Failure failure = null;
-        try {
-            // A lake that cannot be opened is left exactly as it is, without so much as a record of the try.
-            lake.head();
-            long manifest = lake.lastSeen().number();
-            LongConsumer alive = millis -> log.write(
-                    new RunLog.Run(runId, task, dataset, asked, started, RunLog.RUNNING, millis, 0, manifest, null));
-            alive.accept(0);
-            long rows = 0;
-            try (Heartbeat heartbeat = new Heartbeat(RunLog.HEARTBEAT, () -> alive.accept(millisSince(startNanos)))) {
-                try {
-                    rows = work.getAsLong();
-                } finally {
-                    new View(lake).refresh();
-                }
-            } catch (RuntimeException | OutOfMemoryError e) {
-                failure = overtakenByVacuum(Failure.of(e), manifest);
-                report.fail(failure);
-            }
-            long millis = millisSince(startNanos);
-            Exit exit = failure == null ? Exit.OK : failure.exit();
-            RunLog.Run run = new RunLog.Run(
-                    runId,
-                    task,
-                    dataset,
-                    asked,
-                    started,
-                    exit.status(),
-                    millis,
-                    rows,
-                    lake.lastSeen().number(),
-                    failure == null ? null : failure.getMessage());
-            LOG.atLevel(rows > 0 || failure != null ? org.slf4j.event.Level.INFO : org.slf4j.event.Level.DEBUG)
-                    .log("{}, {} in {} ms", exit.status(), Words.count(rows, "row"), millis);
-            log.write(run);
-            return failure == null;
-        } catch (RuntimeException lakeOutOfReach) {
-            failure = failure == null ? Failure.of(lakeOutOfReach) : failure;
-            throw lakeOutOfReach;
-        } finally {
-            if (failure != null) {
-                notifier().failed(task, dataset, asked, failure);
-            }
-            MDC.clear();
-        }
+        return new Attempt(this, task, dataset, dates).run(work);
     }
 
     @Override
@@ -189,19 +134,6 @@ public final class Context implements AutoCloseable {
         }
     }
 
-    /** A file that vacuum took from under a slow task is no damage: the next try reads a newer manifest. */
-    private Failure overtakenByVacuum(Failure failure, long startedFrom) {
-        return failure.exit() != Exit.RETRY
-                        && failure.getMessage().contains(Layout.DATA)
-                        && Removal.of(lake.lastSeen()).manifest() > startedFrom
-                ? Failure.retry("vacuum removed files while this task ran; try again. It met: " + failure.getMessage())
-                : failure;
-    }
-
-    private static long millisSince(long nanos) {
-        return Duration.ofNanos(System.nanoTime() - nanos).toMillis();
-    }
-
     /** Where each command makes the folder for its {@link #temporaryFile}s. */
     public Path systemTemporaryFolder() {
         return Path.of(environment.variables().getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir")));
@@ -216,7 +148,7 @@ public final class Context implements AutoCloseable {
         Io.discard(temporaryFolder());
     }
 
-    private static Path newPath(Path folder, String extension) {
-        return Io.get(() -> Files.createDirectories(folder)).resolve(UUID.randomUUID() + "." + extension);
+    private static Path newPath(Path folder, String extension, FileAttribute<?>... ofFolder) {
+        return Io.get(() -> Files.createDirectories(folder, ofFolder)).resolve(UUID.randomUUID() + "." + extension);
     }
 }

@@ -22,7 +22,7 @@ public record Environment(
         Path folder,
         Map<String, String> variables,
         Clock clock,
-        PrintWriter out,
+        Stdout out,
         PrintWriter err,
         boolean interactive,
         UnaryOperator<Store> wrapStore) {
@@ -32,13 +32,9 @@ public record Environment(
                 Path.of("").toAbsolutePath(),
                 System.getenv(),
                 Clock.systemUTC(),
-                writer(FileDescriptor.out),
-                writer(FileDescriptor.err),
+                new Stdout(new FileOutputStream(FileDescriptor.out)),
+                new PrintWriter(new FileOutputStream(FileDescriptor.err), false, UTF_8),
                 Boolean.getBoolean("subak.terminal"),
                 UnaryOperator.identity());
-    }
-
-    private static PrintWriter writer(FileDescriptor stream) {
-        return new PrintWriter(new FileOutputStream(stream), false, UTF_8);
     }
 }

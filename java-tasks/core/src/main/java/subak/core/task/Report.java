@@ -12,6 +12,7 @@ import subak.core.Exit;
 import subak.core.Failure;
 import subak.core.Json;
 import subak.core.Secrets;
+import subak.core.Words;
 
 /** What a command has to say at its end: lines for people, fields for {@code --json}, and its failures. */
 public final class Report {
@@ -75,20 +76,29 @@ public final class Report {
             lines.forEach(environment.out()::println);
             environment.out().flush();
         }
-        for (Failure failure : failures) {
-            environment.err().println("error: " + failure.getMessage());
-            if (failure.exit() == Exit.BUG && failure.getCause() != null) {
-                StringWriter trace = new StringWriter();
-                failure.getCause().printStackTrace(new PrintWriter(trace));
-                environment.err().print(Secrets.hide(trace.toString()));
-            }
-        }
-        environment.err().flush();
+        failures.forEach(failure -> print(failure, environment.err()));
         if (asJson) {
             Json.write(json(), environment.out());
             environment.out().println();
-            environment.out().flush();
+        }
+        try {
+            environment.out().isStillRead();
+        } catch (Failure lost) {
+            if (failures.isEmpty()) {
+                fail(lost);
+                print(lost, environment.err());
+            }
         }
         return exit().code();
+    }
+
+    private static void print(Failure failure, PrintWriter err) {
+        err.println("error: " + Words.visibleLines(failure.getMessage()));
+        if (failure.exit() == Exit.BUG && failure.getCause() != null) {
+            StringWriter trace = new StringWriter();
+            failure.getCause().printStackTrace(new PrintWriter(trace));
+            err.print(Secrets.hide(trace.toString()));
+        }
+        err.flush();
     }
 }

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import subak.core.Digest;
+import subak.core.Failure;
 import subak.core.Json;
 import subak.core.lake.Layout;
 import subak.core.project.Check;
@@ -44,10 +45,15 @@ public final class ProjectBinder {
         String memo = Layout.WORK + "/_bound.json";
         byte[] passed = Json.bytes(Digest.of(
                 context.project().digest(), ProjectBinder.class.getPackage().getImplementationVersion()));
-        if (store.read(memo).filter(found -> Arrays.equals(found, passed)).isEmpty()) {
-            bind(context);
-            context.lake().head();
-            store.replace(memo, passed);
+        try {
+            if (store.read(memo).filter(found -> Arrays.equals(found, passed)).isEmpty()) {
+                bind(context);
+                context.lake().head();
+                store.replace(memo, passed);
+            }
+        } catch (RuntimeException e) {
+            context.notifier().couldNotStart(Failure.of(e));
+            throw e;
         }
     }
 
@@ -77,7 +83,8 @@ public final class ProjectBinder {
                         column.sql().place()));
             }
             column.formats().stream()
-                    .filter(format -> !Set.of("epoch_s", "epoch_ms").contains(format))
+                    .filter(format -> column.type().isTime()
+                            && !Set.of("epoch_s", "epoch_ms").contains(format))
                     .forEach(format -> requirePattern(format, row, column.place()));
             row.columns().put(column.name(), column.type().sql());
         }

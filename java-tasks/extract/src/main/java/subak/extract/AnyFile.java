@@ -167,7 +167,7 @@ public final class AnyFile {
                 field.replaceFirst("^_", " _"),
                 asked == null ? DataType.STRING : asked.type(),
                 List.of(field),
-                asked == null ? List.of() : asked.formats(),
+                asked == null ? List.of(Column.TEXT) : asked.formats(),
                 false,
                 null,
                 false,

@@ -81,7 +81,7 @@ final class Intake {
         Refusals refusals = new Refusals(context, source.name());
         for (Judged each : judged) {
             if (each.judgement() == null) {
-                refusals.add(each.refusal());
+                refusals.add(each.delivery().path(), each.refusal());
             } else {
                 refusals.weigh(each.delivery().path(), each.judgement(), source.maxRejected(), "max_rejected");
             }

@@ -36,16 +36,30 @@ import subak.extract.type.Tail;
 final class Lookups {
     private Lookups() {}
 
-    /** Those that a source's sets join or that any check refers to, each after those that its own checks refer to. */
+    /**
+     * Those that a source's sets join or that any check refers to, each after those that its own checks refer to. The first
+     * source also takes those that only queries read.
+     */
     static List<Lookup> neededBy(Project project, Source source) {
+        Map<String, Lookup> unused = new LinkedHashMap<>();
+        if (project.sources().keySet().iterator().next().equals(source.name())) {
+            unused.putAll(project.lookups());
+            project.sources()
+                    .values()
+                    .forEach(any -> usedBy(project, any).map(Lookup::name).forEach(unused::remove));
+        }
         Map<String, Lookup> needed = new LinkedHashMap<>();
         Set<String> seen = new HashSet<>();
-        Stream.concat(
-                        referenced(project, source.schema().checks()),
-                        project.featureSetsOf(source).stream()
-                                .flatMap(set -> Stream.concat(set.joins().stream(), referenced(project, set.checks()))))
+        Stream.concat(usedBy(project, source), unused.values().stream())
                 .forEach(lookup -> collect(project, lookup, seen, needed));
         return List.copyOf(needed.values());
+    }
+
+    private static Stream<Lookup> usedBy(Project project, Source source) {
+        return Stream.concat(
+                referenced(project, source.schema().checks()),
+                project.featureSetsOf(source).stream()
+                        .flatMap(set -> Stream.concat(set.joins().stream(), referenced(project, set.checks()))));
     }
 
     /** Whether the lake lacks the lookup as its file and definition now are. It writes nothing. */
@@ -92,8 +106,10 @@ final class Lookups {
         Judgement judgement = new Judge(context, Rules.of(lookup), manifest, context::scratchFile)
                 .judge(file, Tail.NONE, context.now());
         if (file.bytes() == 0 || judgement.fields().isEmpty()) {
-            refusals.add(file.name()
-                    + ": it is empty, as a failed export leaves a file; a lookup with no rows still has its header");
+            refusals.add(
+                    file.name(),
+                    file.name()
+                            + ": it is empty, as a failed export leaves a file; a lookup with no rows still has its header");
         }
         refusals.weigh(file.name(), judgement, Allowance.NONE, null);
         refusals.conclude(outcome);

@@ -85,12 +85,7 @@ record CheckReader(List<String> lookups) {
                 bounds(value).stream()
                         .map(bound -> bound.number().toPlainString())
                         .toList();
-            case LIST -> {
-                if (value.items().isEmpty()) {
-                    throw value.error(value.key() + " needs at least one value");
-                }
-                yield value.texts();
-            }
+            case LIST -> value.notEmpty().texts();
         };
     }
 
@@ -98,7 +93,12 @@ record CheckReader(List<String> lookups) {
         if (value.items().size() != 2) {
             throw value.error(value.key() + " needs two values, the least and the most: [a, b]");
         }
-        return value.items();
+        List<Setting> bounds = value.items();
+        if (bounds.stream().allMatch(Setting::isNumber)
+                && bounds.get(0).number().compareTo(bounds.get(1).number()) > 0) {
+            throw value.error(value.key() + " has its least value last, so nothing could pass it");
+        }
+        return bounds;
     }
 
     private static Check.Kind kind(String word) {

@@ -21,6 +21,9 @@ public record Column(
         boolean optional,
         Place place) {
 
+    /** The one format of a string, which keeps a CSV's {@code 1.0} as it is written. */
+    public static final String TEXT = "text";
+
     public Field field() {
         return new Field(name, type);
     }

@@ -26,12 +26,10 @@ record FeatureSetReader(Map<String, Source> sources, Map<String, Lookup> lookups
         List<String> inputs =
                 FeatureSet.inputs(source, joins).stream().map(Field::name).toList();
         Expression sql = set.orNull("sql", Setting::expression);
-        Setting entitySetting = set.require("entity");
+        Setting entitySetting = set.require("entity").notEmpty();
         // A query may make its entity, so only binding it can tell whether the name is known.
         List<String> entity = entitySetting.someOf("column", sql == null ? inputs : entitySetting.texts());
-        if (entity.isEmpty()) {
-            throw entitySetting.error("entity needs at least one column");
-        }
+
         Names names = new Names("columns of " + setting.key());
         entity.forEach(column -> names.column(column, entitySetting.place(), FeatureSet.DAY_COLUMN));
 
@@ -51,8 +49,8 @@ record FeatureSetReader(Map<String, Source> sources, Map<String, Lookup> lookups
                         .orElseThrow(() -> setting.error(setting.key() + " needs at least one feature"));
         Map<String, Expression> derived = new LinkedHashMap<>();
         set.entries("derived")
-                .forEach(entry -> derived.put(
-                        names.column(entry.key(), entry.place(), FeatureSet.DAY_COLUMN), entry.expression()));
+                .forEach(entry ->
+                        derived.put(names.column(entry.key(), entry.place(), FeatureSet.DAY_COLUMN), derived(entry)));
         boolean frozen = set.or(
                         "late_data",
                         late -> late.oneOf("value of late_data", List.of("recompute", "freeze")),
@@ -74,6 +72,11 @@ record FeatureSetReader(Map<String, Source> sources, Map<String, Lookup> lookups
                 set.or("wait", Setting::duration, Duration.ZERO),
                 Json.text(requireNonNull(setting.plain(Set.of()))),
                 setting.place());
+    }
+
+    /** The longer form has room for a description. */
+    private static Expression derived(Setting entry) {
+        return (entry.isMap() ? new Section(entry, Keys.DERIVED).require("sql") : entry).expression();
     }
 
     private List<Lookup> joins(Setting setting, Source source) {

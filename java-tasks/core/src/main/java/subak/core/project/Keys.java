@@ -49,6 +49,7 @@ public final class Keys {
             "late_data",
             "wait");
     public static final List<String> FEATURE = List.of("agg", "of", "windows", "where", "by", "k", "p");
+    public static final List<String> DERIVED = List.of("sql");
     public static final List<String> CHECK_KINDS = Setting.words(Check.Kind.class);
     public static final List<String> CHECK = Stream.concat(
                     CHECK_KINDS.stream(), Stream.of("column", "name", "severity", "tolerance"))

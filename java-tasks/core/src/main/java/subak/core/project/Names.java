@@ -22,14 +22,18 @@ final class Names {
     }
 
     String column(String name, Place place, String folderColumn) {
-        if (name.isBlank()
-                || name.startsWith("_")
-                || name.equalsIgnoreCase(folderColumn)
-                || name.equalsIgnoreCase(Source.FILE_INDEX)
-                || name.chars().anyMatch(Character::isISOControl)) {
-            throw place.error("a column cannot be called '" + name + "': " + folderColumn + ", " + Source.FILE_INDEX
-                    + " and names that start with _ are"
-                    + " Subak's own. Rename it; a column that is read can name its field with from");
+        if (name.isBlank() || name.chars().anyMatch(Character::isISOControl)) {
+            throw place.error("a column's name cannot be blank, or hold a control character");
+        }
+        if (name.startsWith("_") || name.equalsIgnoreCase(folderColumn) || name.equalsIgnoreCase(Source.FILE_INDEX)) {
+            String reason = name.equalsIgnoreCase(folderColumn)
+                    ? "that is the name of each day's folder"
+                    : "Subak keeps " + Source.FILE_INDEX + " and the names that start with _ for itself";
+            String other = name.equalsIgnoreCase(folderColumn) ? "event_day" : "source_" + name.replaceFirst("^_+", "");
+            throw place.error("a column cannot be called '" + name + "', because " + reason + ". Give it another name"
+                    + (folderColumn.equals(Source.DAY_COLUMN)
+                            ? "; from still reads the field, as in " + other + ": {type: ..., from: " + name + "}"
+                            : ""));
         }
         return take(name, place);
     }

@@ -19,7 +19,7 @@ final class OriginReader {
             throw whole.error(whole.key() + " needs exactly one of " + String.join(", ", KINDS));
         }
         if (source.has("files")) {
-            return new Origin.Globs(source.items("files").stream()
+            return new Origin.Globs(source.require("files").notEmpty().items().stream()
                     .map(item -> feed(item, format, zone))
                     .toList());
         }

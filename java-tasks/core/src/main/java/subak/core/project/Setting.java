@@ -29,6 +29,8 @@ import subak.core.Words;
 
 /** One value of the project file, under its key. Each way to read it fails with the line and what was expected. */
 record Setting(String key, Node node, Place place) {
+    private static final String NUMBER = "[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,3})?";
+
     Failure error(String message) {
         return place.error(message);
     }
@@ -62,6 +64,14 @@ record Setting(String key, Node node, Place place) {
                     .toList();
         }
         return List.of(this);
+    }
+
+    /** This, unless it is an empty list. */
+    Setting notEmpty() {
+        if (items().isEmpty()) {
+            throw error(key + " needs at least one value");
+        }
+        return this;
     }
 
     /** The items as text. In a list of spellings, {@code NULL} is a word like any other. */
@@ -139,8 +149,13 @@ record Setting(String key, Node node, Place place) {
         return value;
     }
 
+    /** Whether it is a number with no quotes, which would make it text. */
+    boolean isNumber() {
+        return (node.getTag().equals(Tag.INT) || node.getTag().equals(Tag.FLOAT)) && text().matches(NUMBER);
+    }
+
     BigDecimal number() {
-        return new BigDecimal(matching("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,3})?", "a number"));
+        return new BigDecimal(matching(NUMBER, "a number"));
     }
 
     Allowance allowance() {

@@ -83,10 +83,7 @@ record SourceReader(ZoneId dayZone, CheckReader checkReader) {
     Lookup lookup(Setting setting) {
         Section lookup = new Section(setting, Keys.LOOKUP);
         Schema schema = schema(lookup);
-        List<String> key = lookup.require("key").someOf("column", schema.names());
-        if (key.isEmpty()) {
-            throw lookup.require("key").error("key needs at least one column");
-        }
+        List<String> key = lookup.require("key").notEmpty().someOf("column", schema.names());
         return new Lookup(
                 setting.key(),
                 lookup.require("file").template(),
@@ -136,13 +133,15 @@ record SourceReader(ZoneId dayZone, CheckReader checkReader) {
             Stream.of("from", "format", "optional")
                     .forEach(key -> column.forbid(key, "does not apply to a column that sql computes"));
         }
-        if (!type.isTime()) {
-            column.forbid("format", "applies only to date and timestamp columns");
+        if (type.equals(DataType.STRING)) {
+            column.find("format").ifPresent(format -> format.oneOf("format of a string", List.of(Column.TEXT)));
+        } else if (!type.isTime()) {
+            column.forbid("format", "applies only to date, timestamp and string columns");
         }
         return new Column(
                 name,
                 type,
-                column.or("from", Setting::texts, List.of(name)),
+                column.or("from", from -> from.notEmpty().texts(), List.of(name)),
                 column.or("format", Setting::texts, List.of()),
                 column.or("round", Setting::flag, false),
                 column.orNull("sql", Setting::expression),

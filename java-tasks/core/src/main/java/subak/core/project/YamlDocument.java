@@ -38,7 +38,9 @@ final class YamlDocument {
             String context = e.getContextMark()
                     .map(mark -> " (" + e.getContext() + " from line " + (mark.getLine() + 1) + ")")
                     .orElse("");
-            throw placeOf(e.getProblemMark()).error("this is not valid YAML: " + e.getProblem() + context);
+            String problem =
+                    e.getProblem().replaceFirst("(?s)(undefined alias).*", "$1; quote a value that starts with *");
+            throw placeOf(e.getProblemMark()).error("this is not valid YAML: " + problem + context);
         } catch (YamlEngineException e) {
             throw top.error(
                     e.getCause() instanceof CharacterCodingException

@@ -57,7 +57,8 @@ record SnapshotWriter(Context context, BoundSet bound, Supplier<Path> newFile, C
         boolean inOrder = set.sql() == null
                 && !bound.looksAcrossRows()
                 && set.derived().values().stream().noneMatch(derived -> derived.mentions("select"));
-        return copy(SetSql.finish(bound, table, day) + (inOrder ? "" : " ORDER BY " + Sql.names(set.entity())));
+        String query = SetSql.finish(bound, table, day);
+        return copy(inOrder ? query : Sql.nullable(query + " ORDER BY " + Sql.names(set.entity())));
     }
 
     private Path copy(String query) {

@@ -70,6 +70,14 @@ public final class Sql {
                 .collect(joining(", ", "(SELECT ", " WHERE false)"));
     }
 
+    /**
+     * The same rows in the same order, for a file that other tools read among its siblings. DuckDB would mark a column that
+     * happens to have no nulls as required, and pyarrow takes the first file's word for the whole folder.
+     */
+    public static String nullable(String query) {
+        return "SELECT TRY(COLUMNS(*)) FROM (" + query + ")";
+    }
+
     public static Map<String, String> types(List<Field> fields) {
         Map<String, String> types = new LinkedHashMap<>();
         fields.forEach(field -> types.put(field.name(), field.type().sql()));

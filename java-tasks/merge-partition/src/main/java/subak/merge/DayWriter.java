@@ -148,7 +148,9 @@ final class DayWriter {
         Path file = step.context().scratchFile("parquet");
         return new Draft(
                 file,
-                duck.writeParquet("SELECT " + Sql.names(fileColumns) + " FROM " + rows + " ORDER BY " + order, file),
+                duck.writeParquet(
+                        Sql.nullable("SELECT " + Sql.names(fileColumns) + " FROM " + rows + " ORDER BY " + order),
+                        file),
                 folder,
                 shard);
     }

@@ -8,8 +8,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
+import subak.core.Failure;
 import subak.core.lake.Batch;
 import subak.core.lake.Delivery;
+import subak.core.lake.Lake;
 import subak.core.lake.Manifest;
 import subak.core.lake.Table;
 import subak.core.project.Format;
@@ -26,11 +29,13 @@ final class Readings {
     private record Reading(Format format, ZoneId zone, String digest) {}
 
     private final Source source;
+    private final Lake lake;
     private final Map<Glob, Reading> feeds = new LinkedHashMap<>();
     private final Reading own;
 
     Readings(Context context, Source source) {
         this.source = source;
+        lake = context.lake();
         own = reading(source.format(), source.zone());
         if (source.origin() instanceof Origin.Globs globs) {
             for (Origin.Feed feed : globs.feeds()) {
@@ -47,7 +52,7 @@ final class Readings {
     }
 
     InputFile file(Delivery delivery, Path local) {
-        Reading reading = of(delivery.path());
+        Reading reading = of(delivery);
         Format format = reading.format();
         // A pull is kept as JSON Lines, whatever its label ends in.
         boolean pulled = delivery.raw().path().endsWith("." + Pull.EXTENSION);
@@ -61,7 +66,7 @@ final class Readings {
     }
 
     String digest(Delivery delivery) {
-        return of(delivery.path()).digest();
+        return of(delivery).digest();
     }
 
     /** The deliveries that count, but were typed under another definition. */
@@ -77,13 +82,34 @@ final class Readings {
                 .toList();
     }
 
-    private Reading of(String path) {
+    private Reading of(Delivery delivery) {
         for (Map.Entry<Glob, Reading> feed : feeds.entrySet()) {
-            if (feed.getKey().matches(path)) {
+            if (feed.getKey().matches(delivery.path())) {
                 return feed.getValue();
             }
         }
-        return own;
+        return feeds.isEmpty() ? own : withoutGlob(delivery);
+    }
+
+    /** Moving an inbox must not change the zone or format that its old deliveries are read in. */
+    private Reading withoutGlob(Delivery delivery) {
+        Manifest manifest = lake.lastSeen();
+        String typedAs = manifest.row(Table.BATCHES, source.name(), delivery.number())
+                .map(Batch::reading)
+                .orElse(own.digest());
+        List<Reading> offered = Stream.concat(Stream.of(own), feeds.values().stream())
+                .distinct()
+                .toList();
+        boolean redefined = manifest.row(Table.SOURCES, source.name())
+                .filter(merged -> merged.merging().equals(source.merging()))
+                .isEmpty();
+        return offered.stream()
+                .filter(reading -> reading.digest().equals(typedAs) || (redefined && offered.size() == 1))
+                .findFirst()
+                .orElseThrow(
+                        () -> Failure.usage(
+                                source.name() + " has kept " + delivery.path()
+                                        + ", but no glob says any more which format and zone it has; put its glob back under files, even if the folder is gone"));
     }
 
     private Reading reading(Format format, ZoneId zone) {

@@ -106,7 +106,9 @@ final class CaseRunner {
     /** Cases are written for the default lake, so one on S3 is named only while a command runs, on a new worker. */
     private TestProject.Outcome subak(String... arguments) throws IOException {
         Path file = project.folder.resolve(ProjectFile.NAME);
-        if (project.lake.equals(LAKE) || !Files.exists(file)) {
+        if (project.lake.equals(LAKE)
+                || !Files.exists(file)
+                || Files.readAllLines(file).stream().anyMatch(line -> line.startsWith("lake:"))) {
             return project.run(arguments);
         }
         project.variables.putAll(Seaweed.variables());

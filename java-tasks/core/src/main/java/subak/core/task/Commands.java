@@ -19,7 +19,7 @@ public final class Commands {
                 .setErr(environment.err())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
-                .registerConverter(LocalDate.class, DatesOptions::day)
+                .registerConverter(LocalDate.class, Commands::day)
                 .setParameterExceptionHandler((error, given) ->
                         misused(error, environment, List.of(given).contains("--json")))
                 .setExecutionStrategy(parsed -> {
@@ -35,6 +35,14 @@ public final class Commands {
                     return Exit.USAGE.code();
                 })
                 .execute(arguments);
+    }
+
+    private static LocalDate day(String text) {
+        try {
+            return DatesOptions.day(text);
+        } catch (Failure notADay) {
+            throw new CommandLine.TypeConversionException(notADay.getMessage());
+        }
     }
 
     private static int misused(CommandLine.ParameterException error, Environment environment, boolean json) {

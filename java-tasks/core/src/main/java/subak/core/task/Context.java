@@ -42,8 +42,12 @@ public final class Context implements AutoCloseable {
         this.resources = resources;
         this.report = report;
         String location = project.lake().fill(environment.variables());
-        if (location.isBlank() || Files.isRegularFile(project.folder().resolve(location))) {
-            throw project.lake().place().error("lake needs a folder or s3://bucket/prefix; found '" + location + "'");
+        if (location.matches("(?s)\\s*|[~$].*")
+                || Files.isRegularFile(project.folder().resolve(location))) {
+            throw project.lake()
+                    .place()
+                    .error("lake needs a folder or s3://bucket/prefix, with variables written as ${HOME}; found '"
+                            + location + "'");
         }
         Store store = Store.open(location, project.folder(), environment.variables());
         this.lake = new Lake(environment.wrapStore().apply(store), environment.clock());

@@ -99,10 +99,15 @@ public final class InitCommand extends BaseCommand {
             report.say("Wrote " + projectFile + ", and put " + name + " in " + INBOX + "/.");
             report.say("Check the lines marked " + Starter.MARK + ":");
             starter.guesses().forEach(guess -> report.say("  " + guess));
-            report.say("Then run: subak run" + (folder.equals(environment.folder()) ? "" : " -p " + folder));
+            report.say("Then run: subak run" + (folder.equals(environment.folder()) ? "" : " -p " + forShell(folder)));
         } finally {
             Io.discard(temporary);
         }
+    }
+
+    private static String forShell(Path folder) {
+        String text = folder.toString();
+        return text.matches("[\\w/.-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
     }
 
     private Study study(String name, Path local, Path temporary) {

@@ -48,8 +48,11 @@ public final class Sql {
 
     /** The rows of Parquet files with one schema, in order. Folder names above them add no columns. */
     public static String parquet(List<Path> files) {
-        return "read_parquet([" + files.stream().map(Sql::path).collect(joining(", "))
-                + "], hive_partitioning = false)";
+        return "read_parquet(" + paths(files) + ", hive_partitioning = false)";
+    }
+
+    public static String paths(List<Path> files) {
+        return files.stream().map(Sql::path).collect(joining(", ", "[", "]"));
     }
 
     public static String parquet(Path file) {

@@ -32,9 +32,8 @@ import subak.engine.Sql;
 /** Writes the days that a merge changes, several at once, each from its old files and its share of the arrivals. */
 final class DayWriter {
     private static final int LONGEST_FOLDER_NAME = 255;
-    private static final int MOST_WAVES = 24;
-    /** About what a value takes while it is sorted into a table. */
-    private static final int BYTES_PER_VALUE = 64;
+    /** Up to this many days of a wave can each look through all its rows sooner than the rows can be sorted. */
+    private static final int FEW_DAYS = 48;
 
     /** A day after the merge; it has no partition if no row is left. */
     record Day(@Nullable Partition partition, List<Integer> causes) {}
@@ -46,6 +45,7 @@ final class DayWriter {
     private final String columns;
     private final List<String> fileColumns;
     private final String order;
+    private final String encoding;
 
     DayWriter(Step step, Changes changes) {
         this.step = step;
@@ -60,6 +60,11 @@ final class DayWriter {
         names.removeAll(source.partitionBy());
         fileColumns = names;
         order = step.eventOrder();
+        // Parquet's newer encodings are smaller and quicker, but Spark 3 cannot read the one for doubles.
+        encoding =
+                source.schema().fields().stream().anyMatch(field -> field.type().equals(DataType.DOUBLE))
+                        ? "PARQUET_VERSION v1"
+                        : "PARQUET_VERSION v2";
     }
 
     SortedMap<LocalDate, Day> write() {
@@ -67,16 +72,16 @@ final class DayWriter {
         SortedMap<LocalDate, Day> written = new ConcurrentSkipListMap<>();
         try (Progress progress = step.context()
                 .progress("Merging " + source.name(), changes.causes().size())) {
-            for (List<LocalDate> days : waves()) {
-                // In order of day, each day's rows are found without looking at the others.
+            for (List<LocalDate> days : Waves.of(step, changes)) {
                 String arrivals = step.table(
                         "arrivals",
-                        "SELECT %s, _day FROM (%s) WHERE _day BETWEEN %s AND %s ORDER BY _day"
+                        "SELECT %s, _day FROM (%s) WHERE _day BETWEEN %s AND %s%s"
                                 .formatted(
                                         columns,
                                         changes.arrivals(),
                                         Sql.date(days.get(0)),
-                                        Sql.date(days.get(days.size() - 1))));
+                                        Sql.date(days.get(days.size() - 1)),
+                                        days.size() > FEW_DAYS ? " ORDER BY _day" : ""));
                 Runnable writing = () -> Parallel.forEach(threads, days, day -> {
                     written.put(day, write(day, arrivals));
                     progress.step();
@@ -91,29 +96,6 @@ final class DayWriter {
             }
         }
         return written;
-    }
-
-    /**
-     * Runs of days whose arrivals fit in memory. Where deliveries are not in order of time each wave reads them all, so
-     * beyond a few waves it is cheaper to let them spill to disk.
-     */
-    private List<List<LocalDate>> waves() {
-        long total =
-                changes.gains().values().stream().mapToLong(Long::longValue).sum();
-        long fitting = step.context().resources().duckDb()
-                / (BYTES_PER_VALUE * (source.schema().columns().size() + 2L));
-        long most = Math.max(fitting, total / MOST_WAVES);
-        List<List<LocalDate>> waves = new ArrayList<>();
-        long rows = 0;
-        for (LocalDate day : changes.causes().keySet()) {
-            if (waves.isEmpty() || rows > most) {
-                waves.add(new ArrayList<>());
-                rows = 0;
-            }
-            waves.get(waves.size() - 1).add(day);
-            rows += changes.gains().getOrDefault(day, 0L);
-        }
-        return waves;
     }
 
     private Day write(LocalDate day, String arrivals) {
@@ -149,8 +131,7 @@ final class DayWriter {
         return new Draft(
                 file,
                 duck.writeParquet(
-                        Sql.nullable("SELECT " + Sql.names(fileColumns) + " FROM " + rows + " ORDER BY " + order),
-                        file),
+Sql.nullable("SELECT " + Sql.names(fileColumns) + " FROM " + rows + " ORDER BY " + order), file, encoding, "DICTIONARY_SIZE_LIMIT 8192"),
                 folder,
                 shard);
     }

@@ -155,12 +155,15 @@ final class Step implements AutoCloseable {
         }
     }
 
+    Batch batch(int delivery) {
+        return manifest.row(Table.BATCHES, source.name(), delivery).orElseThrow();
+    }
+
     /** Every row of some batches, with its delivery's number. */
     String rows(Collection<Integer> numbers) {
-        Map<Integer, Batch> batches = manifest.rows(Table.BATCHES, source.name());
+
         Map<Integer, DataFile> files = new TreeMap<>();
-        numbers.forEach(
-                number -> files.put(number, requireNonNull(batches.get(number)).file()));
+        numbers.forEach(number -> files.put(number, batch(number).file()));
         files.values().removeIf(file -> file.rows() == 0);
         if (files.isEmpty()) {
             Map<String, String> columns = Sql.types(source.schema().fields());

@@ -3,8 +3,6 @@ package subak.extract.inbox;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
@@ -15,11 +13,9 @@ import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
-import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -110,19 +106,7 @@ public final class Inbox implements AutoCloseable {
 
     private Optional<Copy> copyAsStamped(Item item) {
         Path target = context.scratchFile(InputFile.extension(item.path()));
-        return whileUnchanged(item, () -> {
-            MessageDigest sha = Digest.sha256();
-            long bytes = 0;
-            try (InputStream in = Files.newInputStream(local(item));
-                    OutputStream out = Files.newOutputStream(target)) {
-                byte[] buffer = new byte[1 << 17];
-                for (int count = in.read(buffer); count >= 0; bytes += count, count = in.read(buffer)) {
-                    sha.update(buffer, 0, count);
-                    out.write(buffer, 0, count);
-                }
-            }
-            return new Copy(target, bytes, HexFormat.of().formatHex(sha.digest()));
-        });
+        return whileUnchanged(item, () -> Copier.copy(local(item), target));
     }
 
     @Override

@@ -110,9 +110,13 @@ final class ParquetTyping {
     }
 
     private static String trimmed(String text) {
-        return "nfc_normalize(CASE WHEN ascii(" + text + ") BETWEEN 33 AND 126 AND ascii(" + text
-                + "[-1]) BETWEEN 33 AND 126 THEN " + text + " ELSE nullif(trim(" + text + ", " + Sql.text(SPACES)
-                + "), '') END)";
+        return "nfc_normalize(CASE WHEN " + isVisibleAscii(text) + " AND " + isVisibleAscii(text + "[-1]") + " THEN "
+                + text + " ELSE nullif(trim(" + text + ", " + Sql.text(SPACES) + "), '') END)";
+    }
+
+    /** Whether its first character is from 33 to 126. BETWEEN would evaluate the text twice. */
+    private static String isVisibleAscii(String text) {
+        return "(ascii(" + text + ") + 61) // 94 = 1";
     }
 
     private static String guarded(String value, String condition) {

@@ -1,0 +1,55 @@
+package subak.extract.inbox;
+
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import subak.core.Digest;
+import subak.core.Failure;
+import subak.core.Io;
+
+/** Copies a file and takes the copy's checksum, on two threads if it is large. */
+final class Copier {
+    private static final int STEP = 1 << 20;
+
+    private Copier() {}
+
+    static Inbox.Copy copy(Path source, Path target) throws IOException {
+        if (Files.size(source) < 16 * STEP) {
+            try (InputStream in = Files.newInputStream(source)) {
+                Files.copy(in, target);
+            }
+            return Inbox.Copy.of(target);
+        }
+        MessageDigest sha = Digest.sha256();
+        ExecutorService behind = Executors.newSingleThreadExecutor();
+        try (FileChannel in = FileChannel.open(source);
+                FileChannel out = FileChannel.open(target, CREATE_NEW, WRITE)) {
+            CompletableFuture<Void> summed = CompletableFuture.completedFuture(null);
+            for (long count; (count = in.transferTo(out.position(), STEP, out)) > 0; ) {
+                int length = (int) count;
+                long offset = out.position() - length;
+                summed = summed.thenRunAsync(() -> sha.update(Io.read(target, offset, length)), behind);
+            }
+            // The lake will want it on disk, and this wait is free.
+            out.force(false);
+            summed.join();
+            return new Inbox.Copy(target, out.position(), HexFormat.of().formatHex(sha.digest()));
+        } catch (CompletionException e) {
+            throw Failure.of(requireNonNull(e.getCause()));
+        } finally {
+            behind.shutdownNow();
+        }
+    }
+}

@@ -5,7 +5,6 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -88,15 +87,10 @@ public final class Computation {
         try {
             if (sql == null) {
                 long memory = (long) (context.resources().heap() * TILE_SHARE);
-                TileCache cache = cache(shard);
-                Sweep.Input input = new Sweep.Input(Blueprint.of(bound), duck, tables, files, cache, threads, memory);
-                // Without it, a worker that is new to the window 'all' would have to read all history.
-                Optional<Path> shared = Optional.ofNullable(cache)
-                        .filter(tiles -> set.window().isAll() && !days.isEmpty())
-                        .map(TileCache::file);
-                shared.ifPresent(context.lake().store()::fetchCache);
+                Blueprint blueprint = Blueprint.of(bound);
+                Sweep.Input input =
+                        new Sweep.Input(blueprint, duck, tables, files, cache(blueprint, shard), threads, memory);
                 duck.withoutHelperThreads(() -> new Sweep(input, writer).run(days));
-                shared.ifPresent(context.lake().store()::shareCache);
             } else {
                 // On one thread each, even a query that sums doubles gives the same bits every time.
                 duck.withoutHelperThreads(() -> Parallel.forEach(threads, days, day -> query(sql, day, files, writer)));
@@ -129,13 +123,14 @@ public final class Computation {
                 .toList());
     }
 
-    private @Nullable TileCache cache(int shard) {
+    private @Nullable TileCache cache(Blueprint blueprint, int shard) {
         if (afresh) {
             return null;
         }
-        Path file = context.lake().store().cache().resolve("tiles").resolve(set.name() + "." + shard);
         return new TileCache(
-                file,
+                context.lake().store(),
+                set.name() + "." + shard,
+                blueprint,
                 new Fingerprints(set, tables.manifest()),
                 tables.manifest().rows(Table.PARTITIONS, set.source().name()));
     }

@@ -54,18 +54,16 @@ record SnapshotWriter(Context context, BoundSet bound, Supplier<Path> newFile, C
 
     private Path finished(LocalDate day, String table) {
         FeatureSet set = bound.set();
-        boolean inOrder = set.sql() == null
-                && !bound.looksAcrossRows()
-                && set.derived().values().stream().noneMatch(derived -> derived.mentions("select"));
-        String query = SetSql.finish(bound, table, day);
-        return copy(inOrder ? query : Sql.nullable(query + " ORDER BY " + Sql.names(set.entity())));
+boolean inOrder = set.sql() == null && !bound.looksAcrossRows() && !bound.hasSubquery();
+String query = SetSql.finish(bound, table, day);
+return copy(inOrder ? query : Sql.nullable(query + " ORDER BY " + Sql.names(set.entity())));
     }
 
     private Path copy(String query) {
         Path file = newFile.get();
         int rowGroup = Math.max(
                 Feed.CHUNK,
-                Math.min(122_880, CELLS_PER_ROW_GROUP / bound.columns().size()));
+                Math.min(32_768, CELLS_PER_ROW_GROUP / bound.columns().size()));
         Duck.of(context).writeParquet(query, file, ENCODING, "ROW_GROUP_SIZE " + rowGroup);
         return file;
     }

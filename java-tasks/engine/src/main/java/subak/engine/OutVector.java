@@ -29,6 +29,27 @@ public final class OutVector {
         valid[row >> 6] &= ~(1L << row);
     }
 
+    /** With no branch. The count is not negative. */
+    public void setNullIfZero(int row, long count) {
+        valid[row >> 6] &= ~((count - 1) >>> 63 << row);
+    }
+
+    /** Makes every row null but those whose bit is set. */
+    public void setPresent(long[] bits) {
+        System.arraycopy(bits, 0, valid, 0, Math.min(bits.length, valid.length));
+    }
+
+    /** Sets the first rows, as {@link #setBits(int, long)} does. */
+    public void setBits(long[] bits, int count) {
+        if (width == Long.BYTES) {
+            data.asLongBuffer().put(bits, 0, count);
+            return;
+        }
+        for (int row = 0; row < count; row++) {
+            setBits(row, bits[row]);
+        }
+    }
+
     /** Sets anything but a string. The value must fit the type. */
     public void setBits(int row, long bits) {
         switch (width) {

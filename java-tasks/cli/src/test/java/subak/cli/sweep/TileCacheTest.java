@@ -49,7 +49,7 @@ class TileCacheTest {
         TestProject project = new TestProject(folder).write("subak.yml", PROJECT.formatted(window));
         SortedSet<String> daysRead = Collections.synchronizedSortedSet(new TreeSet<>());
         project.wrapStore = store -> recordingEventDays(store, daysRead);
-        Path cache = folder.resolve("lake/_subak/cache/tiles/buyer.0");
+        Path cache = folder.resolve("lake/_subak/cache/tiles/buyer.0.0");
         project.write("inbox/0.csv", events(random, 0, 80));
         for (int night = 1, day = 80; night <= 9; night++, day += 6) {
             // Each file reaches three days back into the last; one reaches into history.

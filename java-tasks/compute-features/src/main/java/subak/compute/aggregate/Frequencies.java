@@ -15,7 +15,9 @@ final class Frequencies {
     static Recipe distinct(Measure measure) {
         return new Recipe(List.of(measure), DataType.BIGINT, (rows, out) -> {
             for (int row = 0, end = rows.count(); row < end; row++) {
-                out.setBits(row, rows.values(measure, row).size());
+                Slice values = rows.values(row);
+                values.tally();
+                out.setBits(row, values.size());
             }
         });
     }
@@ -51,9 +53,9 @@ final class Frequencies {
 
     private static Recipe ofTallies(Measure measure, DataType type, Finish finish) {
         return new Recipe(List.of(measure), type, (rows, out) -> {
-            Domain domain = rows.domain(measure);
+            Domain domain = rows.domain();
             for (int row = 0, end = rows.count(); row < end; row++) {
-                Slice values = rows.values(measure, row);
+                Slice values = rows.values(row);
                 if (values.size() == 0) {
                     out.setNull(row);
                 } else {

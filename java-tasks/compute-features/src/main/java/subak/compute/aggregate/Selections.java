@@ -13,38 +13,28 @@ final class Selections {
 
     static Recipe picked(Measure measure) {
         return new Recipe(List.of(measure), measure.operand().type(), (rows, out) -> {
-            Picks picks = (Picks) rows.folded(measure);
-            Domain domain = rows.domain(measure);
-            for (int row = 0, end = rows.count(); row < end; row++) {
-                if (picks.has(row)) {
-                    domain.write(picks.code(row), out, row);
-                } else {
-                    out.setNull(row);
-                }
-            }
+            Picks picks = (Picks) rows.folded(0);
+            rows.domain().write(picks.codes(), picks.present(), rows.count(), out);
         });
     }
 
     static Recipe daysSince(Measure measure) {
         return new Recipe(List.of(measure), DataType.BIGINT, (rows, out) -> {
-            Picks days = (Picks) rows.folded(measure);
+            Picks days = (Picks) rows.folded(0);
             long today = rows.day().toEpochDay();
             for (int row = 0, end = rows.count(); row < end; row++) {
-                if (days.has(row)) {
-                    out.setBits(row, today - days.code(row));
-                } else {
-                    out.setNull(row);
-                }
+                out.setBits(row, today - days.codes()[row]);
             }
+            out.setPresent(days.present());
         });
     }
 
     static Recipe list(Measure measure, boolean reversed) {
         return new Recipe(List.of(measure), DataType.STRING, (rows, out) -> {
-            Domain domain = rows.domain(measure);
+            Domain domain = rows.domain();
             StringBuilder text = new StringBuilder();
             for (int row = 0, end = rows.count(); row < end; row++) {
-                Slice values = rows.values(measure, row);
+                Slice values = rows.values(row);
                 text.setLength(0);
                 for (int i = 0; i < values.size(); i++) {
                     domain.spell(values.code(reversed ? values.size() - 1 - i : i), text.append(i == 0 ? '[' : ','));

@@ -18,7 +18,7 @@ final class Statistics {
     /** A statistic of moments up to this power. It needs that many values, and beyond the second, some spread. */
     static Recipe of(Measure measure, int power, Formula formula) {
         return new Recipe(List.of(measure), DataType.DOUBLE, (rows, out) -> {
-            Moments moments = (Moments) rows.folded(measure);
+            Moments moments = (Moments) rows.folded(0);
             for (int row = 0, end = rows.count(); row < end; row++) {
                 if (moments.count(row) < power || (power > 2 && moments.sumOfPowers(2, row) == 0)) {
                     out.setNull(row);
@@ -52,7 +52,7 @@ final class Statistics {
     static Recipe percentile(Measure measure, double share) {
         return new Recipe(List.of(measure), DataType.DOUBLE, (rows, out) -> {
             for (int row = 0, end = rows.count(); row < end; row++) {
-                Slice values = rows.values(measure, row);
+                Slice values = rows.values(row);
                 if (values.size() == 0) {
                     out.setNull(row);
                 } else {

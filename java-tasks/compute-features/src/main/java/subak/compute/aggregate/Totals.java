@@ -19,18 +19,16 @@ final class Totals {
     private Totals() {}
 
     static Recipe count(Measure measure) {
-        return new Recipe(List.of(measure), DataType.BIGINT, (rows, out) -> {
-            Counts counts = (Counts) rows.folded(measure);
-            for (int row = 0, end = rows.count(); row < end; row++) {
-                out.setBits(row, counts.count(row));
-            }
-        });
+        return new Recipe(
+                List.of(measure),
+                DataType.BIGINT,
+                (rows, out) -> out.setBits(((Counts) rows.folded(0)).counts(), rows.count()));
     }
 
     static Recipe exactSum(Measure measure) {
         DataType type = Aggregation.totalType(measure.operand().type());
         return new Recipe(List.of(measure), type, (rows, out) -> {
-            ExactSums sums = (ExactSums) rows.folded(measure);
+            ExactSums sums = (ExactSums) rows.folded(0);
             for (int row = 0, end = rows.count(); row < end; row++) {
                 if (sums.fitsLong(row)) {
                     out.setBits(row, sums.low(row));
@@ -45,7 +43,7 @@ final class Totals {
 
     static Recipe doubleSum(Measure measure) {
         return new Recipe(List.of(measure), DataType.DOUBLE, (rows, out) -> {
-            DoubleSums sums = (DoubleSums) rows.folded(measure);
+            DoubleSums sums = (DoubleSums) rows.folded(0);
             for (int row = 0, end = rows.count(); row < end; row++) {
                 out.setDouble(row, sums.sum(row));
             }
@@ -56,14 +54,11 @@ final class Totals {
         double unit =
                 BigDecimal.ONE.scaleByPowerOfTen(sum.operand().type().scale()).doubleValue();
         return new Recipe(List.of(sum, count), DataType.DOUBLE, (rows, out) -> {
-            Cells sums = rows.folded(sum);
-            Counts counts = (Counts) rows.folded(count);
+            Cells sums = rows.folded(0);
+            Counts counts = (Counts) rows.folded(1);
             for (int row = 0, end = rows.count(); row < end; row++) {
-                if (counts.count(row) == 0) {
-                    out.setNull(row);
-                } else {
-                    out.setDouble(row, asDouble(sums, row) / ((double) counts.count(row) * unit));
-                }
+                out.setDouble(row, asDouble(sums, row) / ((double) counts.count(row) * unit));
+                out.setNullIfZero(row, counts.count(row));
             }
         });
     }

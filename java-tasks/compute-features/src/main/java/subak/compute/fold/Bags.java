@@ -32,17 +32,19 @@ public final class Bags extends Cells {
         this.domain = domain;
     }
 
-    /** Puts the values of a run of cells in a slice, less those that the fold does not need. */
-    public void load(int from, int to, Slice slice) {
+    /** Adds the values of a run of cells to those of earlier cells in a slice, less those that the fold does not need. */
+    public void addTo(Slice slice, int from, int to) {
         int start = (int) slots[START][from];
         int end = (int) slots[START][to];
         switch (measure.fold()) {
-            case FIRST_K -> slice.load(values, start, (int) Math.min(end, (long) start + measure.k()));
-            case LAST_K -> slice.load(values, Math.max(start, end - measure.k()), end);
-            case TOP_K -> slice.loadBest(values, start, end, measure.k(), domain, -1);
-            case BOTTOM_K -> slice.loadBest(values, start, end, measure.k(), domain, 1);
-            case DISTINCT -> slice.loadDistinct(values, start, end);
-            default -> slice.load(values, start, end);
+            case FIRST_K -> slice.add(values, start, (int) Math.min(end, (long) start + measure.k() - slice.size()));
+            case LAST_K -> {
+                slice.add(values, Math.max(start, end - measure.k()), end);
+                slice.keepLast(measure.k());
+            }
+            case TOP_K -> slice.addBest(values, start, end, measure.k(), domain, -1);
+            case BOTTOM_K -> slice.addBest(values, start, end, measure.k(), domain, 1);
+            default -> slice.add(values, start, end);
         }
     }
 
@@ -129,7 +131,7 @@ public final class Bags extends Cells {
     @Override
     public void restore(Saved.Reader in) {
         super.restore(in);
-        values = in.longs();
+        values = in.longs(values);
         sealedCells = slots[START].length - 1;
     }
 
@@ -148,7 +150,11 @@ public final class Bags extends Cells {
         long[] starts = slots[START];
         int size = 0;
         for (int cell = 0; cell < sealedCells; cell++) {
-            load(cell, cell + 1, slice);
+            slice.clear();
+            addTo(slice, cell, cell + 1);
+            if (measure.fold() == Fold.DISTINCT) {
+                slice.tally();
+            }
             starts[cell] = size;
             for (int i = 0; i < slice.size(); i++) {
                 values[size++] = slice.code(i);

@@ -1,8 +1,11 @@
 package subak.compute.fold;
 
 import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import subak.compute.values.Saved;
+import subak.engine.Feed;
 import subak.engine.InVector;
 
 /**
@@ -10,6 +13,11 @@ import subak.engine.InVector;
  * the one before by {@link #fold}. A new cell is empty, and folding one cell into an empty one copies it exactly.
  */
 public abstract class Cells {
+    /** 0, 1, 2 and so on: with {@link #NEXT}, the runs of one cell each. */
+    public static final int[] EACH = IntStream.range(0, Feed.CHUNK).toArray();
+
+    public static final int[] NEXT = IntStream.rangeClosed(1, Feed.CHUNK).toArray();
+
     /** The state, as parallel arrays. All zeros is an empty cell. */
     protected final long[][] slots;
 
@@ -23,6 +31,11 @@ public abstract class Cells {
     /** For each {@code i}, folds the source's cells {@code [from[i], to[i])}, oldest first, onto cell {@code into[i]}. */
     public abstract void fold(Cells source, int[] from, int[] to, int[] into, int count);
 
+    /** Folds each row's run of these cells, which are frozen, onto that row's cell, for some of the windows. */
+    public void foldWindows(Runs runs, Map<Integer, Cells> byWindow) {
+        byWindow.forEach((window, cells) -> cells.fold(this, runs.from[window], runs.to, EACH, runs.count));
+    }
+
     /** Called on a day's tiles once all their events are in. */
     public void endOfDay() {
         seal();
@@ -31,7 +44,7 @@ public abstract class Cells {
     /** Called before cells that were folded onto are read. More may be folded onto them afterwards. */
     public void seal() {}
 
-    /** Called on grouped tiles once nothing but windows will be folded from them, so that they can prepare for that. */
+    /** Called on grouped tiles once nothing more will be folded onto them, so that they can prepare for windows. */
     public void freeze() {}
 
     /** Makes room for this many cells. */
@@ -63,8 +76,9 @@ public abstract class Cells {
         Stream.of(slots).forEach(slot -> out.longs(slot, slot.length));
     }
 
+    /** Empty cells may follow those that were saved. Frozen cells must be frozen again. */
     public void restore(Saved.Reader in) {
-        Arrays.setAll(slots, slot -> in.longs());
+        Arrays.setAll(slots, slot -> in.longs(slots[slot]));
     }
 
     /** Turns each value into the sum of those before it, so that any run's sum is one subtraction. The last must be spare. */

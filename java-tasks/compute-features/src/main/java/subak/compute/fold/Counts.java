@@ -13,6 +13,10 @@ public final class Counts extends Cells {
         this.ofDays = ofDays;
     }
 
+    public long[] counts() {
+        return slots[0];
+    }
+
     public long count(int cell) {
         return slots[0][cell];
     }

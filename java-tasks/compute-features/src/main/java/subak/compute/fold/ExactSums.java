@@ -43,35 +43,26 @@ public final class ExactSums extends Cells {
 
     @Override
     public void fold(Cells source, int[] from, int[] to, int[] into, int count) {
-        long[] lows = source.slots[LOW];
-        if (((ExactSums) source).accumulated) {
+        ExactSums theirs = (ExactSums) source;
+        if (theirs.accumulated) {
+            long[] before = theirs.slots[LOW];
             for (int i = 0; i < count; i++) {
-                slots[LOW][into[i]] = lows[to[i]] - lows[from[i]];
+                add(into[i], before[to[i]] - before[from[i]]);
             }
-            return;
-        }
-        long[] highs = source.slots[HIGH];
-        long overflowed = 0;
-        for (int i = 0; i < count; i++) {
-            long low = low(into[i]);
-            long high = high(into[i]);
-            for (int cell = from[i]; cell < to[i]; cell++) {
-                long addedLow = lows[cell];
-                long addedHigh = highs.length == 0 ? addedLow >> 63 : highs[cell];
-                long newLow = low + addedLow;
-                long newHigh = high + addedHigh + (((low & addedLow) | ((low | addedLow) & ~newLow)) >>> 63);
-                overflowed |= (high ^ newHigh) & (addedHigh ^ newHigh);
-                low = newLow;
-                high = newHigh;
+        } else {
+            for (int i = 0; i < count; i++) {
+                for (int cell = from[i]; cell < to[i]; cell++) {
+                    if (theirs.fitsLong(cell)) {
+                        add(into[i], theirs.low(cell));
+                    } else {
+                        add(into[i], theirs.low(cell), theirs.high(cell));
+                    }
+                }
             }
-            set(into[i], low, high);
-        }
-        if (overflowed < 0) {
-            throw overflow("38 digits");
         }
     }
 
-    /** Only where no run of cells could have a sum beyond 64 bits. A window's cell is then empty, and has no high half. */
+    /** Only where no run of cells could have a sum beyond 64 bits.  */
     @Override
     public void freeze() {
         long magnitudes = 0;
@@ -87,6 +78,27 @@ public final class ExactSums extends Cells {
     @Override
     protected int length(int slot, int count) {
         return slot == HIGH && slots[HIGH].length == 0 ? 0 : count;
+    }
+
+    private void add(int cell, long value) {
+        long low = low(cell);
+        long sum = low + value;
+        if (slots[HIGH].length == 0 && ((low ^ sum) & (value ^ sum)) >= 0) {
+            slots[LOW][cell] = sum;
+        } else {
+            add(cell, value, value >> 63);
+        }
+    }
+
+    private void add(int cell, long addedLow, long addedHigh) {
+        long low = low(cell);
+        long high = high(cell);
+        long newLow = low + addedLow;
+        long newHigh = high + addedHigh + (((low & addedLow) | ((low | addedLow) & ~newLow)) >>> 63);
+        if (((high ^ newHigh) & (addedHigh ^ newHigh)) < 0) {
+            throw overflow("38 digits");
+        }
+        set(cell, newLow, newHigh);
     }
 
     private void set(int cell, long low, long high) {

@@ -1,34 +1,43 @@
 package subak.compute.fold;
 
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Map;
 import subak.compute.values.Domain;
 import subak.engine.InVector;
 
 /** One of the values: the least, the greatest, the first or the last. */
 public final class Picks extends Cells {
     private static final int CODE = 0;
-
     /** A bit for each cell, set if it has a value. */
     private static final int PRESENT = 1;
+    /** With more cells than this for each row, a loop for each row is quicker than one pass over them all. */
+    private static final int SHORT_RUN = 40;
 
     private final Fold fold;
     private final Domain domain;
-
-    /** Whether an empty cell holds a code that can never be picked. */
+    /** With every bit flipped, the least is the greatest. */
+    private final long flip;
+    /** Whether the empty cells, and no others, hold the code that can never be picked. */
     private boolean padded;
+    /** The cells before this one all have values. */
+    private int firstEmpty;
 
     Picks(Fold fold, Domain domain) {
         super(2);
         this.fold = fold;
         this.domain = domain;
+        flip = fold == Fold.LEAST ? -1 : 0;
     }
 
-    public boolean has(int cell) {
-        return (slots[PRESENT][cell >> 6] & 1L << cell) != 0;
+    /** Each cell's code, or anything if it is empty. */
+    public long[] codes() {
+        return slots[CODE];
     }
 
-    public long code(int cell) {
-        return slots[CODE][cell];
+    /** A bit for each cell that has a value. */
+    public long[] present() {
+        return slots[PRESENT];
     }
 
     @Override
@@ -40,6 +49,7 @@ public final class Picks extends Cells {
     @Override
     public void fold(Cells source, int[] from, int[] to, int[] into, int count) {
         Picks theirs = (Picks) source;
+        long[] codes = codes();
         for (int i = 0; i < count; i++) {
             int first = from[i];
             while (first < to[i] && !theirs.has(first)) {
@@ -47,53 +57,46 @@ public final class Picks extends Cells {
             }
             if (first < to[i]) {
                 int cell = into[i];
-                slots[CODE][cell] = theirs.pick(has(cell) ? code(cell) : theirs.code(first), first, to[i]);
+                codes[cell] = has(cell) || to[i] - first > 1
+                        ? theirs.pick(has(cell) ? codes[cell] : theirs.codes()[first], first, to[i])
+                        : theirs.codes()[first];
                 slots[PRESENT][cell >> 6] |= 1L << cell;
             }
         }
     }
 
-    /** Picks from an earlier value and a run of cells whose first has a value. */
-    private long pick(long earlier, int from, int to) {
-        if (fold == Fold.FIRST) {
-            return earlier;
+    /** Runs of a few cells each would have the processor guess wrong at every end, so these ways have no branch. */
+    @Override
+    public void foldWindows(Runs runs, Map<Integer, Cells> byWindow) {
+        int start = runs.from[Collections.max(byWindow.keySet())][0];
+        int end = runs.to[runs.count - 1];
+        if (padded && end - start <= SHORT_RUN * runs.count) {
+            long[] best = bestToEndOfRun(runs, start, end);
+            byWindow.forEach(
+                    (window, cells) -> ((Picks) cells).takeBest(best, start, runs.from[window], runs.to, runs.count));
+        } else if (fold == Fold.LAST && end <= firstEmpty) {
+            byWindow.forEach(
+                    (window, cells) -> ((Picks) cells).takeLast(codes(), runs.from[window], runs.to, runs.count));
+        } else {
+            super.foldWindows(runs, byWindow);
         }
-        if (fold == Fold.LAST) {
-            int last = to - 1;
-            while (!has(last)) {
-                last--;
-            }
-            return code(last);
-        }
-        long best = earlier;
-        if (padded) {
-            // With every bit flipped, the least is the greatest, and the loop needs no branch that depends on the
-            // values.
-            long flip = fold == Fold.LEAST ? -1 : 0;
-            long[] codes = slots[CODE];
-            best ^= flip;
-            for (int cell = from; cell < to; cell++) {
-                best = Math.max(best, codes[cell] ^ flip);
-            }
-            return best ^ flip;
-        }
-        for (int cell = from; cell < to; cell++) {
-            if (has(cell) && (domain.compare(code(cell), best) < 0) == (fold == Fold.LEAST)) {
-                best = code(cell);
-            }
-        }
-        return best;
     }
 
     @Override
     public void freeze() {
-        padded = domain.isOrdered() && (fold == Fold.LEAST || fold == Fold.GREATEST);
-        long[] present = slots[PRESENT];
-        for (int word = 0; padded && word < present.length; word++) {
+        long[] present = present();
+        int word = 0;
+        while (word < present.length - 1 && present[word] == -1) {
+            word++;
+        }
+        firstEmpty = word * Long.SIZE + Long.numberOfTrailingZeros(~present[word]);
+        long never = Long.MIN_VALUE ^ flip;
+        padded = domain.isOrdered() && (fold == Fold.LEAST || fold == Fold.GREATEST) && !holds(never);
+        for (; padded && word < present.length; word++) {
             for (long absent = ~present[word]; absent != 0; absent &= absent - 1) {
                 int cell = word * Long.SIZE + Long.numberOfTrailingZeros(absent);
-                if (cell < slots[CODE].length) {
-                    slots[CODE][cell] = fold == Fold.LEAST ? Long.MAX_VALUE : Long.MIN_VALUE;
+                if (cell < codes().length) {
+                    codes()[cell] = never;
                 }
             }
         }
@@ -102,5 +105,87 @@ public final class Picks extends Cells {
     @Override
     protected int length(int slot, int count) {
         return slot == PRESENT ? count / Long.SIZE + 1 : count;
+    }
+
+    private boolean has(int cell) {
+        return (slots[PRESENT][cell >> 6] & 1L << cell) != 0;
+    }
+
+    private boolean holds(long wanted) {
+        for (long code : codes()) {
+            if (code == wanted) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Picks from an earlier value and a run of cells whose first has a value. */
+    private long pick(long earlier, int from, int to) {
+        long[] codes = codes();
+        if (fold == Fold.FIRST) {
+            return earlier;
+        }
+        if (fold == Fold.LAST) {
+            int last = to - 1;
+            while (!has(last)) {
+                last--;
+            }
+            return codes[last];
+        }
+        long best = earlier;
+        for (int cell = from; cell < to; cell++) {
+            if (has(cell) && (domain.compare(codes[cell], best) < 0) == (fold == Fold.LEAST)) {
+                best = codes[cell];
+            }
+        }
+        return best;
+    }
+
+    /** At {@code cell - start + 1}, the greatest flipped code from that cell to the end of its run. */
+    private long[] bestToEndOfRun(Runs runs, int start, int end) {
+        long[] best = runs.scratch(end - start + 2);
+        Arrays.fill(best, 0, end - start + 1, Long.MAX_VALUE);
+        for (int row = 0; row < runs.count; row++) {
+            best[runs.to[row] - start] = Long.MIN_VALUE;
+        }
+        long[] codes = codes();
+        long soFar = Long.MIN_VALUE;
+        for (int at = end - start; at > 0; at--) {
+            soFar = greater(codes[start + at - 1] ^ flip, Math.min(soFar, best[at]));
+            best[at] = soFar;
+        }
+        return best;
+    }
+
+    private void takeBest(long[] best, int start, int[] from, int[] to, int count) {
+        long[] codes = codes();
+        long[] present = present();
+        for (int row = 0; row < count; row++) {
+            long found = select((from[row] - to[row]) >> 31, best[from[row] - start + 1], Long.MIN_VALUE);
+            long earlier = select(present[row >> 6] << ~row >> 63, codes[row] ^ flip, Long.MIN_VALUE);
+            codes[row] = greater(found, earlier) ^ flip;
+            long above = found ^ Long.MIN_VALUE;
+            present[row >> 6] |= (above | -above) >>> 63 << row;
+        }
+    }
+
+    private void takeLast(long[] theirs, int[] from, int[] to, int count) {
+        long[] codes = codes();
+        long[] present = present();
+        for (int row = 0; row < count; row++) {
+            int any = (from[row] - to[row]) >> 31;
+            codes[row] = select(any, theirs[(to[row] - 1) & any], codes[row]);
+            present[row >> 6] |= (long) -any << row;
+        }
+    }
+
+    private static long greater(long one, long other) {
+        return Math.max(one, other);
+    }
+
+    /** The mask has all its bits set, or none. */
+    private static long select(long mask, long ifSet, long ifNot) {
+        return (ifSet & mask) | (ifNot & ~mask);
     }
 }

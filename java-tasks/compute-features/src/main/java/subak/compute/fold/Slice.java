@@ -24,9 +24,8 @@ public final class Slice {
         return tallies[index];
     }
 
-    /** Keeps one of each value, and counts them. */
-    public void tally() {
-        loadDistinct(codes, 0, size);
+    public void clear() {
+        size = 0;
     }
 
     /** Of the codes of doubles, the one that would stand at this index if they were sorted. None after it is then less. */
@@ -61,16 +60,23 @@ public final class Slice {
         return least;
     }
 
-    void load(long[] values, int start, int end) {
-        reserve(end - start);
-        System.arraycopy(values, start, codes, 0, end - start);
-        size = end - start;
+    void add(long[] values, int start, int end) {
+        reserve(size + end - start);
+        for (int i = start; i < end; i++) {
+            codes[size++] = values[i];
+        }
     }
 
-    /** Takes the {@code k} least values, sorted; with a direction of -1, the greatest. */
-    void loadBest(long[] values, int start, int end, int k, Domain domain, int direction) {
-        reserve(Math.min(k, end - start) + 1);
-        size = 0;
+    void keepLast(int count) {
+        if (size > count) {
+            System.arraycopy(codes, size - count, codes, 0, count);
+            size = count;
+        }
+    }
+
+    /** Keeps the {@code k} least values, sorted; with a direction of -1, the greatest. */
+    void addBest(long[] values, int start, int end, int k, Domain domain, int direction) {
+        reserve(Math.min(k, size + end - start) + 1);
         for (int i = start; i < end; i++) {
             int place = size;
             while (place > 0 && direction * domain.compare(values[i], codes[place - 1]) < 0) {
@@ -82,17 +88,18 @@ public final class Slice {
         }
     }
 
-    void loadDistinct(long[] values, int start, int end) {
-        reserve(end - start);
-        int mask = Integer.highestOneBit(Math.max(1, end - start)) * 4 - 1;
+    /** Keeps one of each value, and counts them. */
+    public void tally() {
+        int end = size;
+        int mask = Integer.highestOneBit(Math.max(1, end)) * 4 - 1;
         if (table.length <= mask) {
             table = new int[mask + 1];
             tallies = new int[mask / 2 + 1];
         }
         Arrays.fill(table, 0, mask + 1, 0);
         size = 0;
-        for (int i = start; i < end; i++) {
-            long value = values[i];
+        for (int i = 0; i < end; i++) {
+            long value = codes[i];
             int slot = BitMixer.mixPhi(value) & mask;
             while (table[slot] != 0 && codes[table[slot] - 1] != value) {
                 slot = (slot + 1) & mask;
@@ -120,7 +127,7 @@ public final class Slice {
 
     private void reserve(int count) {
         if (codes.length < count) {
-            codes = new long[count + count / 2];
+            codes = Arrays.copyOf(codes, count + count / 2);
         }
     }
 }

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import subak.compute.aggregate.Recipe;
 import subak.compute.aggregate.Recipes;
 import subak.compute.fold.Measure;
 import subak.core.lake.DataFile;
 import subak.core.project.DataType;
-import subak.core.project.Expression;
 import subak.core.project.Feature;
 import subak.core.project.FeatureSet;
 import subak.core.project.Field;
@@ -25,6 +27,7 @@ import subak.engine.bind.SetSql;
  *
  * @param recipes one for each feature
  * @param measures all that the recipes need, each once
+ * @param indexes each measure's place among them
  * @param operands all that the measures need, each once
  */
 public record Blueprint(
@@ -32,7 +35,9 @@ public record Blueprint(
         List<Field> entity,
         List<Recipe> recipes,
         List<Measure> measures,
-        List<Measure.Operand> operands) {
+        Map<Measure, Integer> indexes,
+        List<Measure.Operand> operands,
+        boolean hasSubquery) {
 
     public static Blueprint of(BoundSet bound) {
         FeatureSet set = bound.set();
@@ -53,7 +58,13 @@ public record Blueprint(
                 entity,
                 recipes,
                 measures,
-                measures.stream().map(Measure::operand).distinct().toList());
+                IntStream.range(0, measures.size()).boxed().collect(Collectors.toMap(measures::get, index -> index)),
+                measures.stream().map(Measure::operand).distinct().toList(),
+                bound.hasSubquery());
+    }
+
+    int indexOf(Measure measure) {
+        return requireNonNull(indexes.get(measure));
     }
 
     List<DataType> entityTypes() {
@@ -82,9 +93,7 @@ public record Blueprint(
     /** Each file is sorted, so the order is lost only to a join, or where one entity's day lies in several files. */
     private boolean readsInOrder() {
         Source source = set.source();
-        boolean joins = !set.joins().isEmpty()
-                || (set.where() != null && set.where().mentions("select"))
-                || operands.stream().anyMatch(operand -> new Expression(operand.sql(), set.place()).mentions("select"));
+        boolean joins = !set.joins().isEmpty() || hasSubquery;
         boolean oneFile = set.entity().containsAll(source.partitionBy())
                 && (source.shards() == null
                         || set.entity().contains(source.shards().by()));

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import subak.compute.fold.Cells;
 import subak.compute.fold.Measure;
 import subak.compute.values.Domain;
@@ -32,10 +33,17 @@ final class Domains {
         return all().stream().mapToLong(Domain::bytes).sum();
     }
 
+    /** The measures' places among {@link Blueprint#measures}. */
+    List<Integer> indexes() {
+        return IntStream.range(0, measures.size()).boxed().toList();
+    }
+
+    Cells newCells(int measure, int count) {
+        return measures.get(measure).newCells(of(measures.get(measure)), count);
+    }
+
     /** Empty cells for each measure. */
     List<Cells> newCells(int count) {
-        return measures.stream()
-                .map(measure -> measure.newCells(of(measure), count))
-                .toList();
+        return indexes().stream().map(measure -> newCells(measure, count)).toList();
     }
 }

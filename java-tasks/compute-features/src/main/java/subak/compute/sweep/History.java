@@ -2,51 +2,47 @@ package subak.compute.sweep;
 
 import java.time.LocalDate;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import subak.compute.fold.Cells;
-import subak.compute.values.Dictionary;
 
 /**
  * For the window {@code all}: each entity's events up to some day, folded onto one cell. Folds run oldest first, so a
  * result is the same to the bit wherever that day falls.
  */
 final class History {
-    private final Dictionary entities;
+    private final Domains domains;
     private final List<Cells> cells;
-    private final BitSet seen = new BitSet();
+    /** History is read first, so its entities are those with the lowest numbers. */
+    private int entities;
 
-    History(Dictionary entities, Domains domains) {
-        this.entities = entities;
+    History(Domains domains) {
+        this.domains = domains;
         this.cells = domains.newCells(0);
     }
 
-    void add(LooseTiles tiles) {
-        for (int entity : tiles.entities()) {
-            if (entity != LooseTiles.LEFT_OUT) {
-                seen.set(entity);
-            }
-        }
+    void add(LooseTiles tiles, int knownEntities) {
+        entities = knownEntities;
         for (int measure = 0; measure < cells.size(); measure++) {
-            cells.get(measure).reserve(entities.size());
-            tiles.cells().scatter(measure, tiles.entities(), cells.get(measure));
+            cells.get(measure).reserve(entities);
+            tiles.scatter(measure, cells.get(measure), domains);
         }
     }
 
+    /** With what its tiles will take. */
     long bytes() {
-        return cells.stream().mapToLong(Cells::bytes).sum();
+        return 2 * cells.stream().mapToLong(Cells::bytes).sum();
     }
 
     /** Ends it, as one tile on this day for each entity that it has seen. */
     LooseTiles asTiles(LocalDate day) {
-        int[] owners = new int[seen.length()];
-        Arrays.setAll(owners, entity -> seen.get(entity) ? entity : LooseTiles.LEFT_OUT);
-        int[] days = new int[owners.length];
+        int[] days = new int[entities];
         Arrays.fill(days, (int) day.toEpochDay());
         for (Cells column : cells) {
-            column.resize(owners.length);
+            column.resize(entities);
             column.seal();
         }
-        return LooseTiles.of(owners, days, cells);
+        LooseTiles tiles = new LooseTiles(days, cells);
+        Arrays.setAll(tiles.owners(), entity -> entity);
+        return tiles;
     }
 }

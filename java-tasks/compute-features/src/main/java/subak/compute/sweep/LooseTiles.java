@@ -1,57 +1,85 @@
 package subak.compute.sweep;
 
-import static java.util.Objects.requireNonNull;
-
-import java.time.LocalDate;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.util.IntSummaryStatistics;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import subak.compute.fold.Cells;
+import subak.compute.values.Saved;
+import subak.engine.Feed;
 
-/**
- * Tiles that are not yet grouped, among which each entity's days ascend.
- *
- * @param entities each tile's entity, or {@link #LEFT_OUT}
- * @param days as days since 1970
- * @param cellBytes the memory that the cells take, once they are read
- */
-record LooseTiles(int[] entities, int[] days, Columns cells, long cellBytes) {
-    static final int LEFT_OUT = -1;
+/** Tiles that are not yet grouped, among which each entity's days ascend. They wait packed, at a fraction of their size. */
+final class LooseTiles {
+    private final int[] owners;
+    private final int firstDay;
+    private final int lastDay;
+    private final byte[] days;
+    private final List<byte[]> cells;
+    private final long groupedBytes;
 
-    /** The tiles' cells, a column for each measure. */
-    interface Columns {
-        /** Folds each tile's cell, in order, onto the cell of the target that {@code into} names for it, if any. */
-        void scatter(int measure, int[] into, Cells target);
+    /** Each tile's entity is left to be written into {@link #owners}. The cells must be sealed. */
+    LooseTiles(int[] days, List<Cells> cells) {
+        IntSummaryStatistics span = IntStream.of(days).summaryStatistics();
+        owners = new int[days.length];
+        firstDay = span.getMin();
+        lastDay = span.getMax();
+        this.days = packed(out -> out.ints(days));
+        this.cells = cells.stream().map(column -> packed(column::save)).toList();
+        groupedBytes = (long) Integer.BYTES * days.length
+                + cells.stream().mapToLong(Cells::bytes).sum();
     }
 
-    /** Each column can be scattered once, and its memory is then let go. */
-    static LooseTiles of(int[] entities, int[] days, List<Cells> cells) {
-        Map<Integer, Cells> unread = new ConcurrentHashMap<>();
-        cells.forEach(column -> unread.put(unread.size(), column));
-        return new LooseTiles(
-                entities,
-                days,
-                (measure, into, target) ->
-                        Indexes.scatter(requireNonNull(unread.remove(measure)), 0, into, 0, into.length, target),
-                cells.stream().mapToLong(Cells::bytes).sum());
+    int[] owners() {
+        return owners;
     }
 
-    LooseTiles copy() {
-        return new LooseTiles(entities.clone(), days, cells, cellBytes);
+    /** As days since 1970. */
+    int[] days() {
+        return new Saved.Reader(new ByteArrayInputStream(days)).ints();
     }
 
-    /** Leaves out all but the tiles of the days after one and up to another. */
-    LooseTiles keepBetween(LocalDate after, LocalDate last) {
-        long low = after.toEpochDay();
-        long high = last.toEpochDay();
-        for (int tile = 0; tile < entities.length; tile++) {
-            // The sign bit, spread over the whole number, leaves a tile out without a branch.
-            entities[tile] |= (int) (((days[tile] - low - 1) | (high - days[tile])) >> 63);
+    int firstDay() {
+        return firstDay;
+    }
+
+    int lastDay() {
+        return lastDay;
+    }
+
+    /** Folds each tile's cell of one measure, in order, onto the cell of the target that {@link #owners} names. */
+    void scatter(int measure, Cells target, Domains domains) {
+        Cells source = domains.newCells(measure, 0);
+        source.restore(new Saved.Reader(new ByteArrayInputStream(cells.get(measure))));
+        int[] from = new int[Feed.CHUNK];
+        int[] to = new int[Feed.CHUNK];
+        int[] into = new int[Feed.CHUNK];
+        for (int done = 0; done < owners.length; done += Feed.CHUNK) {
+            int count = Math.min(Feed.CHUNK, owners.length - done);
+            System.arraycopy(owners, done, into, 0, count);
+            countFrom(done, from, to);
+            target.fold(source, from, to, into, count);
         }
-        return this;
     }
 
+    /** The memory that they take now, and beside it once they are grouped. */
     long bytes() {
-        return 2L * Integer.BYTES * entities.length + cellBytes;
+        return (long) Integer.BYTES * owners.length
+                + cells.stream().mapToLong(column -> column.length).sum()
+                + groupedBytes;
+    }
+
+    private static void countFrom(int first, int[] from, int[] to) {
+        for (int i = 0; i < from.length; i++) {
+            from[i] = first + i;
+            to[i] = first + i + 1;
+        }
+    }
+
+    private static byte[] packed(Consumer<Saved.Writer> write) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        write.accept(new Saved.Writer(bytes));
+        return bytes.toByteArray();
     }
 }

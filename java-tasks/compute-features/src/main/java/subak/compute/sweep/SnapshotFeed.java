@@ -4,20 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Set;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import subak.compute.aggregate.Recipe;
 import subak.compute.aggregate.WindowRows;
 import subak.compute.fold.Bags;
 import subak.compute.fold.Cells;
-import subak.compute.fold.Measure;
 import subak.compute.fold.Slice;
 import subak.compute.values.Domain;
+import subak.core.project.Feature;
 import subak.core.project.Field;
 import subak.core.project.Window;
 import subak.engine.Feed;
@@ -28,27 +24,43 @@ final class SnapshotFeed implements Feed {
     private final Blueprint blueprint;
     private final Tiles tiles;
     private final LocalDate day;
-    private final int endRank;
+    private final Walk walk;
     private final Slice slice = new Slice();
+    /** For each measure, the cells that each of its windows is folded onto. */
+    private final List<Map<Integer, Cells>> folded;
+    /** For each feature. */
+    private final List<Rows> features = new ArrayList<>();
 
-    /** Shortest first. */
-    private final NavigableMap<Window, Rows> windows = new TreeMap<>();
-
-    private final int[] entities = new int[CHUNK];
-
-    /** Where each row's tiles end, which is the same for all windows. */
-    private final int[] to = new int[CHUNK];
-
-    private int rank;
     private int count;
 
     SnapshotFeed(Blueprint blueprint, Tiles tiles, LocalDate day, int firstRank, int endRank) {
         this.blueprint = blueprint;
         this.tiles = tiles;
         this.day = day;
-        this.rank = firstRank;
-        this.endRank = endRank;
-        blueprint.set().features().forEach(feature -> windows.computeIfAbsent(feature.window(), Rows::new));
+        List<Window> windows = blueprint.set().features().stream()
+                .map(Feature::window)
+                .distinct()
+                .sorted()
+                .toList();
+        walk = new Walk(tiles, windows, day, firstRank, endRank);
+        folded = blueprint.measures().stream()
+                .<Map<Integer, Cells>>map(measure -> new TreeMap<>())
+                .toList();
+        for (Feature feature : blueprint.set().features()) {
+            Recipe recipe = blueprint.recipes().get(features.size());
+            Rows rows = new Rows(
+                    windows.indexOf(feature.window()),
+                    recipe.measures().stream().mapToInt(blueprint::indexOf).toArray());
+            for (int measure : rows.measures) {
+                if (!blueprint.measures().get(measure).fold().keepsValues()) {
+                    folded.get(measure)
+                            .computeIfAbsent(
+                                    rows.window,
+                                    window -> tiles.domains().newCells(measure, Math.min(CHUNK, endRank - firstRank)));
+                }
+            }
+            features.add(rows);
+        }
     }
 
     @Override
@@ -64,61 +76,37 @@ final class SnapshotFeed implements Feed {
 
     @Override
     public int fill(List<OutVector> vectors) {
-        findRows();
+        count = walk.next(CHUNK);
+        if (count == 0) {
+            return 0;
+        }
         int entityColumns = blueprint.entity().size();
         for (int column = 0; column < entityColumns; column++) {
-            OutVector out = vectors.get(column);
-            for (int row = 0; row < count; row++) {
-                tiles.entities.write(entities[row], column, out, row);
-            }
+            tiles.entities().write(walk.ranks, count, column, vectors.get(column));
         }
-        windows.values().forEach(rows -> rows.done.clear());
-        for (int index = 0; index < blueprint.recipes().size(); index++) {
-            Rows rows = requireNonNull(
-                    windows.get(blueprint.set().features().get(index).window()));
-            blueprint.recipes().get(index).finish().accept(rows, vectors.get(entityColumns + index));
+        for (int measure = 0; measure < folded.size(); measure++) {
+            fold(measure, folded.get(measure));
+        }
+        for (int index = 0; index < features.size(); index++) {
+            blueprint.recipes().get(index).finish().accept(features.get(index), vectors.get(entityColumns + index));
         }
         return count;
     }
 
-    /** Takes the next entities that have a tile in the longest window, walking back from each one's newest. */
-    private void findRows() {
-        Rows[] shortestFirst = windows.values().toArray(Rows[]::new);
-        int[] days = tiles.days;
-        int today = (int) day.toEpochDay();
-        int found = 0;
-        for (; rank < endRank && found < CHUNK; rank++) {
-            int oldest = tiles.starts[rank];
-            int tile = tiles.starts[rank + 1];
-            while (tile > oldest && days[tile - 1] > today) {
-                tile--;
-            }
-            to[found] = tile;
-            for (Rows window : shortestFirst) {
-                while (tile > oldest && days[tile - 1] >= window.firstDay) {
-                    tile--;
-                }
-                window.from[found] = tile;
-            }
-            entities[found] = tiles.order[rank];
-            found += tile < to[found] ? 1 : 0;
+    private void fold(int measure, Map<Integer, Cells> byWindow) {
+        byWindow.values().forEach(Cells::clear);
+        for (LayerCursor layer : walk.layers) {
+            layer.block().cells().get(measure).foldWindows(layer.runs, byWindow);
         }
-        count = found;
     }
 
     private final class Rows implements WindowRows {
-        private final int firstDay;
-        private final int[] from = new int[CHUNK];
-        private final Map<Measure, Cells> folded = new HashMap<>();
-        private final Set<Cells> done = new HashSet<>();
+        private final int window;
+        private final int[] measures;
 
-        /** Finding a measure's tiles for each row would cost more than most rows' values do. */
-        private @Nullable Measure lastAsked;
-
-        private @Nullable Bags lastBags;
-
-        Rows(Window window) {
-            firstDay = (int) window.firstDay(day).toEpochDay();
+        Rows(int window, int[] measures) {
+            this.window = window;
+            this.measures = measures;
         }
 
         @Override
@@ -132,30 +120,24 @@ final class SnapshotFeed implements Feed {
         }
 
         @Override
-        public Cells folded(Measure measure) {
-            Cells cells = folded.computeIfAbsent(
-                    measure, m -> measure.newCells(domain(measure), Math.min(CHUNK, tiles.order.length)));
-            if (done.add(cells)) {
-                cells.clear();
-                cells.fold(tiles.cells(measure), from, to, Indexes.EACH, count);
-            }
-            return cells;
+        public Cells folded(int measure) {
+            return requireNonNull(folded.get(measures[measure]).get(window));
         }
 
         @Override
-        @SuppressWarnings("ReferenceEquality")
-        public Slice values(Measure measure, int row) {
-            if (measure != lastAsked || lastBags == null) {
-                lastAsked = measure;
-                lastBags = (Bags) tiles.cells(measure);
+        public Slice values(int row) {
+            slice.clear();
+            for (int index = 0; index < walk.layers.size(); index++) {
+                LayerCursor layer = walk.layers.get(index);
+                ((Bags) layer.block().cells().get(measures[0]))
+                        .addTo(slice, layer.runs.from[window][row], layer.runs.to[row]);
             }
-            lastBags.load(from[row], to[row], slice);
             return slice;
         }
 
         @Override
-        public Domain domain(Measure measure) {
-            return tiles.domains.of(measure);
+        public Domain domain() {
+            return tiles.domains().of(blueprint.measures().get(measures[0]));
         }
     }
 }

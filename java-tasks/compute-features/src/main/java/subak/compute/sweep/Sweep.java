@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -87,40 +88,34 @@ public final class Sweep {
         days.forEach(day -> written.put(day, new TreeMap<>()));
         Deque<EntityRange> ranges = new ArrayDeque<>(List.of(EntityRange.ALL));
         int firstPiece = 0;
-        while (!ranges.isEmpty()) {
-            EntityRange range = ranges.removeFirst();
-            try {
-                firstPiece = write(load(range, days), days, written, firstPiece, ranges.isEmpty());
-            } catch (TileLoader.TooLarge tooLarge) {
+        for (int part = 0; !ranges.isEmpty(); ) {
+            EntityRange wanted = ranges.removeFirst();
+            try (TileLoader loader = new TileLoader(input, part, wanted, days.get(0), days.get(days.size() - 1))) {
+                wanted.after(loader.range()).ifPresent(ranges::addFirst);
+                firstPiece = write(loader, days, written, firstPiece, ranges.isEmpty());
+                part++;
+            } catch (EventReader.TooLarge tooLarge) {
                 LOG.info(
                         "the tiles do not fit in memory, so their entities are taken in {} parts",
                         tooLarge.parts.size());
-                for (int part = tooLarge.parts.size() - 1; part >= 0; part--) {
-                    ranges.addFirst(tooLarge.parts.get(part));
+                for (int index = tooLarge.parts.size() - 1; index >= 0; index--) {
+                    ranges.addFirst(tooLarge.parts.get(index));
                 }
             }
         }
     }
 
-    private Tiles load(EntityRange range, List<LocalDate> days) {
-        long start = System.nanoTime();
-        Tiles tiles = new TileLoader(input, range, days.get(0), days.get(days.size() - 1)).load();
-        LOG.debug(
-                "loaded {} tiles of {} entities in {} ms",
-                tiles.days.length,
-                tiles.order.length,
-                (System.nanoTime() - start) / 1_000_000);
-        return tiles;
-    }
-
     /** Writes each day's pieces for these entities, and gives the index of the piece that would follow. */
     private int write(
-            Tiles tiles,
+            TileLoader loader,
             List<LocalDate> days,
             Map<LocalDate, NavigableMap<Integer, Path>> written,
             int firstPiece,
             boolean last) {
-        int entities = tiles.order.length;
+        long start = System.nanoTime();
+        Tiles tiles = loader.load();
+        int entities = tiles.entities().size();
+        LOG.debug("loaded the tiles of {} entities in {} ms", entities, (System.nanoTime() - start) / 1_000_000);
         // A day is one piece, unless that would leave threads idle for much of the time.
         boolean uneven = days.size() < 4 * input.threads() && days.size() % input.threads() != 0;
         int cuts = uneven ? Math.max(1, Math.min(input.threads(), entities / SHORTEST_PIECE)) : 1;
@@ -130,7 +125,8 @@ public final class Sweep {
                                 ((long) entities * (cut + 1) / cuts))))
                 .toList();
         int total = firstPiece + cuts;
-        Parallel.forEach(input.threads(), pieces, piece -> {
+        List<Runnable> work = new ArrayList<>(loader.isWorthSaving() ? List.of(() -> loader.save(tiles)) : List.of());
+        pieces.forEach(piece -> work.add(() -> {
             Feed feed = new SnapshotFeed(input.blueprint(), tiles, piece.day, piece.firstRank, piece.endRank);
             Path file = input.duck().over(feed, table -> output.write(piece.day, table, last && total == 1));
             NavigableMap<Integer, Path> files = requireNonNull(written.get(piece.day));
@@ -145,7 +141,8 @@ public final class Sweep {
                         List.copyOf(files.values()),
                         tiles.eventsWithoutEntity(input.blueprint().set().window(), piece.day));
             }
-        });
+        }));
+        Parallel.forEach(input.threads(), work, Runnable::run);
         return total;
     }
 }

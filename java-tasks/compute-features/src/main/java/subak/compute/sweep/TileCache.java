@@ -1,11 +1,9 @@
 package subak.compute.sweep;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -14,25 +12,34 @@ import java.util.Comparator;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import subak.core.Digest;
 import subak.core.Io;
-import subak.core.Json;
 import subak.core.lake.Partition;
 import subak.core.plan.Fingerprints;
+import subak.core.store.Store;
 
 /**
- * Keeps the newest tiles between runs, already grouped, so that a night's run reads only the days that are new or have
- * changed. The file says which partitions it was made from and ends in a checksum, so losing it costs only time.
+ * Keeps the newest tiles between runs, so that a night's run reads only the days that are new or have changed. Each range of
+ * entities has a file, numbered from zero. It says which partitions it was made from, so losing it costs only time.
+ *
+ * @param name tells the feature set and the shard
  */
-public record TileCache(Path file, Fingerprints fingerprints, NavigableMap<LocalDate, Partition> partitions) {
+public record TileCache(
+        Store store,
+        String name,
+        Blueprint blueprint,
+        Fingerprints fingerprints,
+        NavigableMap<LocalDate, Partition> partitions) {
     /** Raise this when the cells or the file change. */
-    private static final int LAYOUT = 2;
+    private static final int LAYOUT = 3;
 
     private static final Logger LOG = LoggerFactory.getLogger(TileCache.class);
 
@@ -41,7 +48,7 @@ public record TileCache(Path file, Fingerprints fingerprints, NavigableMap<Local
      *
      * @param history for the window {@code all}, the fingerprint of the day {@code after}, whose tile stands for all up to it
      * @param built the last day when the tiles were last made from events alone
-     * @param bytes the memory that it takes
+     * @param bytes the memory that it takes while it is open
      */
     record Contents(
             String definition,
@@ -53,70 +60,78 @@ public record TileCache(Path file, Fingerprints fingerprints, NavigableMap<Local
             LocalDate built,
             long bytes) {}
 
-    /** A file that is open, and good for the days up to {@code goodThrough}. */
-    record Opened(Contents contents, LocalDate goodThrough, TileFile file) implements AutoCloseable {
-        @Override
-        public void close() {
-            file.close();
+    /** A file that is whole, was made under this definition and history, and is wanted. */
+    Optional<TileFile> open(int part, Predicate<Contents> wanted) {
+        if (hasHistory()) {
+            store.fetchCache(file(part));
         }
-    }
-
-    /** The file, unless it is missing, damaged, or made under another definition or history. */
-    @Nullable
-    Opened open() {
         try {
-            TileFile tiles = new TileFile(FileChannel.open(file));
-            Opened opened = null;
-            try {
-                opened = tiles.isWhole() ? open(tiles) : null;
-                return opened;
-            } finally {
-                if (opened == null) {
-                    tiles.close();
-                }
-            }
+            return TileFile.open(
+                    file(part),
+                    blueprint,
+                    contents -> definition().equals(contents.definition)
+                            && Objects.equals(contents.history, history(contents.after))
+                            && wanted.test(contents));
         } catch (IOException unreadable) {
             LOG.debug("no cached tiles: {}", unreadable.toString());
-            return null;
+            return Optional.empty();
         }
     }
 
-    void save(Blueprint blueprint, Tiles tiles, LocalDate after, LocalDate last, LocalDate built) {
-        Contents contents = new Contents(
-                definition(),
-                after,
-                last,
-                blueprint.set().window().isAll() ? fingerprints.of(after) : null,
-                identities(after, last),
-                tiles.withoutEntity,
-                built,
-                tiles.bytes());
-        Path draft = file.resolveSibling(UUID.randomUUID() + ".tmp");
-        try {
-            Files.createDirectories(requireNonNull(file.getParent()));
-            TileFile.write(draft, Json.text(contents), blueprint, tiles);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException | UncheckedIOException e) {
-            LOG.warn("could not keep the tiles for the next run: {}", e.getMessage());
-            Io.discard(draft);
-        }
-    }
-
-    private @Nullable Opened open(TileFile tiles) {
-        Contents contents =
-                Json.parse(tiles.heading().getBytes(UTF_8), Contents.class).orElse(null);
-        if (contents == null
-                || !definition().equals(contents.definition)
-                || (contents.history != null && !contents.history.equals(fingerprints.of(contents.after)))) {
-            return null;
-        }
+    /** The day before the first that has changed since. */
+    LocalDate goodThrough(Contents contents) {
         Map<LocalDate, String> now = identities(contents.after, contents.last);
-        LocalDate goodThrough = Stream.concat(now.keySet().stream(), contents.partitions.keySet().stream())
+        return Stream.concat(now.keySet().stream(), contents.partitions.keySet().stream())
                 .filter(day -> !Objects.equals(now.get(day), contents.partitions.get(day)))
                 .min(Comparator.naturalOrder())
                 .map(changed -> changed.minusDays(1))
                 .orElse(contents.last);
-        return new Opened(contents, goodThrough, tiles);
+    }
+
+    void save(int part, EntityRange range, Tiles tiles, LocalDate after, LocalDate last, LocalDate built) {
+        long bytes = 2 * tiles.entities().bytes()
+                + 4L * Integer.BYTES * tiles.entities().size()
+                + tiles.domains().bytes();
+        Contents contents = new Contents(
+                definition(),
+                after,
+                last,
+                history(after),
+                identities(after, last),
+                tiles.withoutEntity(),
+                built,
+                bytes);
+        Path file = file(part);
+        Path draft = file.resolveSibling(UUID.randomUUID() + ".tmp");
+        try {
+            Files.createDirectories(requireNonNull(file.getParent()));
+            TileFileWriter.write(draft, contents, range, tiles);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            for (int unused = part + 1; range.upTo() == null && Files.exists(file(unused)); unused++) {
+                Io.discard(file(unused));
+            }
+        } catch (IOException | UncheckedIOException e) {
+            LOG.warn("could not keep the tiles for the next run: {}", e.getMessage());
+            return;
+        } finally {
+            Io.discard(draft);
+        }
+        // Without it, a worker that is new to the window 'all' would have to read all history.
+        if (hasHistory()) {
+            store.shareCache(file);
+        }
+    }
+
+    private boolean hasHistory() {
+        return blueprint.set().window().isAll();
+    }
+
+    private @Nullable String history(LocalDate through) {
+        return hasHistory() ? fingerprints.of(through) : null;
+    }
+
+    private Path file(int part) {
+        return store.cache().resolve("tiles").resolve(name + "." + part);
     }
 
     private String definition() {

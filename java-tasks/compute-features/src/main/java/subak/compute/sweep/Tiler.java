@@ -14,6 +14,7 @@ import org.duckdb.DuckDBDataChunkReader;
 import subak.compute.fold.Cells;
 import subak.compute.fold.Measure;
 import subak.compute.values.Dictionary;
+import subak.compute.values.Tuples;
 import subak.core.project.DataType;
 import subak.engine.Feed;
 import subak.engine.InVector;
@@ -41,6 +42,20 @@ final class Tiler {
     private final int[] tileOfRow = new int[Feed.CHUNK];
     private final int[] valuedRows = new int[Feed.CHUNK];
     private final int[] tileOfValuedRow = new int[Feed.CHUNK];
+
+    /** Tiles whose entities are not numbered yet. */
+    record Result(LooseTiles tiles, Tuples keys, int[] keyOfTile, Map<LocalDate, Long> withoutEntity) {
+        /** By a dictionary that other days share. */
+        LooseTiles numberedBy(Dictionary entities) {
+            int[] numbers = new int[Feed.CHUNK];
+            for (int start = 0; start < keyOfTile.length; start += Feed.CHUNK) {
+                int count = Math.min(Feed.CHUNK, keyOfTile.length - start);
+                entities.add(keys, Arrays.copyOfRange(keyOfTile, start, start + count), count, numbers);
+                System.arraycopy(numbers, 0, tiles.owners(), start, count);
+            }
+            return tiles;
+        }
+    }
 
     /** Knowing about how many keys to expect saves growing to that size. */
     Tiler(Blueprint blueprint, EntityRange range, Domains domains, int expectedKeys) {
@@ -75,46 +90,29 @@ final class Tiler {
             for (int measure : requireNonNull(measuresByOperand.get(operand))) {
                 events.get(measure).read(values, valuedRows, valued);
                 tiles.get(measure).reserve(tileCount);
-                tiles.get(measure).fold(events.get(measure), Indexes.EACH, Indexes.NEXT, tileOfValuedRow, valued);
+                tiles.get(measure).fold(events.get(measure), Cells.EACH, Cells.NEXT, tileOfValuedRow, valued);
             }
         }
     }
 
-    Map<LocalDate, Long> withoutEntity() {
-        return withoutEntity;
-    }
-
-    /** Ends the days, and gives the number of keys. This part needs no lock, unlike {@link #finish}. */
-    int close() {
+    Result finish() {
         for (Cells cells : tiles) {
             cells.resize(tileCount);
             cells.endOfDay();
         }
-        return keys.size();
-    }
-
-    /** The tiles, with their entities numbered by a dictionary that other days share. */
-    LooseTiles finish(Dictionary entities) {
-        int[] entityOfTile = new int[tileCount];
-        int[] dayOfTile = new int[tileCount];
-        int tile = 0;
-        for (int key = 0; key < keys.size(); ) {
-            int count = 0;
-            for (; key < keys.size() && count < Feed.CHUNK; key++) {
-                if (tileOfKey[key] >= 0) {
-                    dayOfTile[tile + count] = (int) keys.word(key, dayColumn);
-                    rows[count++] = key;
-                }
+        int[] keyOfTile = new int[tileCount];
+        int[] days = new int[tileCount];
+        for (int key = 0; key < keys.size(); key++) {
+            if (tileOfKey[key] >= 0) {
+                keyOfTile[tileOfKey[key]] = key;
+                days[tileOfKey[key]] = (int) keys.tuples().word(key, dayColumn);
             }
-            entities.add(keys, rows, count, tileOfRow);
-            System.arraycopy(tileOfRow, 0, entityOfTile, tile, count);
-            tile += count;
         }
-        return LooseTiles.of(entityOfTile, dayOfTile, tiles);
+        return new Result(new LooseTiles(days, tiles), keys.tuples(), keyOfTile, withoutEntity);
     }
 
     private int keepEntities(List<InVector> key, int chunkRows) {
-        System.arraycopy(Indexes.EACH, 0, rows, 0, chunkRows);
+        System.arraycopy(Cells.EACH, 0, rows, 0, chunkRows);
         int count = chunkRows;
         for (InVector column : key.subList(0, dayColumn)) {
             int kept = 0;
@@ -137,7 +135,7 @@ final class Tiler {
             tileOfKey = Arrays.copyOf(tileOfKey, keys.size() * 2);
         }
         for (int added = known; added < keys.size(); added++) {
-            tileOfKey[added] = range.holds(keys, added) ? tileCount++ : -1;
+            tileOfKey[added] = range.holds(keys.tuples(), added) ? tileCount++ : -1;
         }
         int kept = 0;
         for (int i = 0; i < count; i++) {

@@ -3,75 +3,64 @@ package subak.compute.values;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.carrotsearch.hppc.BitMixer;
-import com.carrotsearch.hppc.sorting.IndirectSort;
-import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import subak.core.project.DataType;
 import subak.engine.Feed;
 import subak.engine.InVector;
-import subak.engine.OutVector;
 
-/**
- * Numbers the distinct rows of a few columns from zero. A row is held as 64-bit words, much as DuckDB stores it: one for
- * most values, and two for a string or a wide decimal. One thread may add while others read the rows that they know of.
- */
+/** Numbers the distinct rows of a few columns from zero. */
 public final class Dictionary {
     private static final int FIRST_CAPACITY = 1024;
-
     /** How many rows are looked up together. */
     private static final int STRIDE = 256;
+    /** What the map and its copy of a long string cost, about. */
+    private static final int BYTES_PER_TEXT = 130;
 
-    private final DataType[] types;
-    private final int[] offsets;
+    private final Tuples tuples;
     private final int width;
-    private final Texts texts = new Texts();
-    private volatile long[] words;
-    private int size;
-
-    /** Each slot holds a hash and the row's number plus one, so most misses never touch {@link #words}. */
+    private final Map<String, Integer> longTexts = new HashMap<>();
+    /** Each slot holds a hash and the row's number plus one, so most misses never touch the rows. */
     private long[] slots = new long[FIRST_CAPACITY * 2];
 
     private long[] batch = new long[0];
     private int[] hashes = new int[0];
 
     public Dictionary(List<DataType> types) {
-        this.types = types.toArray(DataType[]::new);
-        offsets = new int[types.size() + 1];
-        for (int column = 0; column < types.size(); column++) {
-            offsets[column + 1] = offsets[column] + (isWide(types.get(column)) ? 2 : 1);
-        }
-        width = offsets[types.size()];
-        words = new long[FIRST_CAPACITY * width];
+        tuples = new Tuples(types, FIRST_CAPACITY);
+        width = tuples.width;
     }
 
-    /** Whether a value of this type needs more than one word. */
-    static boolean isWide(DataType type) {
-        return type.kind() == DataType.Kind.STRING || type.precision() > 18;
+    /** The rows, by their numbers. */
+    public Tuples tuples() {
+        return tuples;
     }
 
     public int size() {
-        return size;
+        return tuples.size;
     }
 
     public long bytes() {
-        return 8L * (words.length + slots.length) + texts.bytes();
+        return tuples.bytes() + (long) Long.BYTES * slots.length + (long) BYTES_PER_TEXT * longTexts.size();
     }
 
     /** Gives the numbers of some rows of a chunk, none of which has a null. */
     public void add(List<InVector> columns, int[] rows, int count, int[] numbers) {
         long[] keys = batch(count);
-        for (int column = 0; column < types.length; column++) {
+        for (int column = 0; column < tuples.types.length; column++) {
             InVector in = columns.get(column);
-            DataType type = types[column];
+            DataType type = tuples.types[column];
             boolean text = type.kind() == DataType.Kind.STRING;
-            boolean wide = isWide(type);
+            boolean wide = Tuples.isWide(type);
             boolean isDouble = type.kind() == DataType.Kind.DOUBLE;
-            for (int i = 0, at = offsets[column]; i < count; i++, at += width) {
+            for (int i = 0, at = tuples.offsets[column]; i < count; i++, at += width) {
                 int row = rows[i];
                 if (text && !in.isInline(row)) {
                     keys[at] = Texts.LONG;
-                    keys[at + 1] = texts.add(in.text(row));
+                    keys[at + 1] = number(in.text(row));
                 } else if (wide) {
                     keys[at] = in.bits(row);
                     keys[at + 1] = in.highBits(row);
@@ -83,8 +72,8 @@ public final class Dictionary {
         addBatch(count, numbers);
     }
 
-    /** Gives the numbers of some rows of a dictionary whose first columns are this one's. */
-    public void add(Dictionary other, int[] rows, int count, int[] numbers) {
+    /** Gives the numbers of some rows whose first columns are this one's. */
+    public void add(Tuples other, int[] rows, int count, int[] numbers) {
         long[] keys = batch(count);
         long[] theirs = other.words;
         for (int i = 0; i < count; i++) {
@@ -92,88 +81,29 @@ public final class Dictionary {
                 keys[i * width + word] = theirs[rows[i] * other.width + word];
             }
         }
-        for (int column = 0; column < types.length && !other.texts.isEmpty(); column++) {
-            for (int at = offsets[column]; at < count * width; at += width) {
-                if (types[column].kind() == DataType.Kind.STRING && keys[at] == Texts.LONG) {
-                    keys[at + 1] = texts.add(other.texts.string(keys[at + 1]));
+        for (int column = 0; column < tuples.types.length && !other.texts.isEmpty(); column++) {
+            for (int at = tuples.offsets[column]; at < count * width; at += width) {
+                if (tuples.types[column].kind() == DataType.Kind.STRING && keys[at] == Texts.LONG) {
+                    keys[at + 1] = number(new String(other.texts.utf8(Texts.LONG, keys[at + 1]), UTF_8));
                 }
             }
         }
         addBatch(count, numbers);
     }
 
-    /** A value that takes one word. */
-    public long word(int row, int column) {
-        return words[row * width + offsets[column]];
-    }
-
-    /** Compares as DuckDB sorts, on this dictionary's columns, which the other's must start with. */
-    public int compare(int row, Dictionary other, int otherRow) {
-        long[] mine = words;
-        long[] theirs = other.words;
-        for (int column = 0; column < types.length; column++) {
-            int left = row * width + offsets[column];
-            int right = otherRow * other.width + offsets[column];
-            int order;
-            if (types[column].kind() == DataType.Kind.STRING) {
-                order = texts.compare(mine[left], mine[left + 1], other.texts, theirs[right], theirs[right + 1]);
-            } else if (isWide(types[column])) {
-                order = mine[left + 1] == theirs[right + 1]
-                        ? Long.compareUnsigned(mine[left], theirs[right])
-                        : Long.compare(mine[left + 1], theirs[right + 1]);
-            } else {
-                order = Long.compare(mine[left], theirs[right]);
-            }
-            if (order != 0) {
-                return order;
-            }
-        }
-        return 0;
-    }
-
-    /** The rows' numbers, in the order of their values. */
-    public int[] sorted() {
-        return IndirectSort.mergesort(0, size, (left, right) -> compare(left, this, right));
-    }
-
-    public void write(int row, int column, OutVector out, int outRow) {
-        long[] mine = words;
-        int at = row * width + offsets[column];
-        DataType type = types[column];
-        if (type.kind() == DataType.Kind.STRING && mine[at] == Texts.LONG) {
-            out.setUtf8(outRow, texts.utf8(mine[at], mine[at + 1]));
-        } else if (isWide(type)) {
-            out.setBits(outRow, mine[at], mine[at + 1]);
-        } else {
-            out.setBits(outRow, type.kind() == DataType.Kind.DOUBLE ? Doubles.bits(mine[at]) : mine[at]);
+    /** Fills an empty dictionary with saved {@link #tuples}, which keep their numbers. */
+    void restore(Saved.Reader in) {
+        Tuples saved = Tuples.restore(List.of(tuples.types), in);
+        reserve(saved.size);
+        for (int start = 0; start < saved.size; start += Feed.CHUNK) {
+            int[] rows = IntStream.range(start, Math.min(saved.size, start + Feed.CHUNK))
+                    .toArray();
+            add(saved, rows, rows.length, new int[rows.length]);
         }
     }
 
-    /** The value of a dictionary of one wide column, as text. */
-    String spell(int row) {
-        long low = words[row * 2];
-        long high = words[row * 2 + 1];
-        return types[0].kind() == DataType.Kind.STRING
-                ? new String(texts.utf8(low, high), UTF_8)
-                : new BigDecimal(InVector.wholeNumber(low, high), types[0].scale()).toPlainString();
-    }
-
-    public void save(Saved.Writer out) {
-        out.longs(words, size * width);
-        texts.save(out);
-    }
-
-    /** Fills an empty dictionary. */
-    public void restore(Saved.Reader in) {
-        long[] saved = in.longs();
-        reserve(saved.length / width + saved.length / width / 8);
-        int[] numbers = new int[Feed.CHUNK];
-        for (int at = 0; at < saved.length; at += Feed.CHUNK * width) {
-            int count = Math.min(Feed.CHUNK, (saved.length - at) / width);
-            System.arraycopy(saved, at, batch(count), 0, count * width);
-            addBatch(count, numbers);
-        }
-        texts.restore(in);
+    private int number(String longText) {
+        return longTexts.computeIfAbsent(longText, text -> tuples.texts.add(text.getBytes(UTF_8)));
     }
 
     private long[] batch(int count) {
@@ -185,17 +115,13 @@ public final class Dictionary {
     }
 
     private void addBatch(int count, int[] numbers) {
-        reserve(size + count);
+        reserve(size() + count);
         for (int start = 0; start < count; start += STRIDE) {
             int end = Math.min(count, start + STRIDE);
             hash(start, end);
             guess(start, end, numbers);
             confirm(start, end, numbers);
-            for (int i = start; i < end; i++) {
-                if (numbers[i] < 0) {
-                    numbers[i] = findOrAdd(i);
-                }
-            }
+            settle(start, end, numbers);
         }
     }
 
@@ -217,15 +143,23 @@ public final class Dictionary {
     }
 
     private void confirm(int start, int end, int[] numbers) {
-        long[] known = words;
+        long[] known = tuples.words;
         for (int i = start; i < end; i++) {
             long differences = differences(known, numbers[i] & ~(numbers[i] >> 31), i);
             numbers[i] |= (int) ((differences | -differences) >> 63);
         }
     }
 
-    private int findOrAdd(int key) {
-        long[] known = words;
+    private void settle(int start, int end, int[] numbers) {
+        long[] known = tuples.words;
+        for (int i = start; i < end; i++) {
+            if (numbers[i] < 0) {
+                numbers[i] = findOrAdd(known, i);
+            }
+        }
+    }
+
+    private int findOrAdd(long[] known, int key) {
         int mask = slots.length - 1;
         int hash = hashes[key];
         int slot = hash & mask;
@@ -234,11 +168,12 @@ public final class Dictionary {
                 return (int) slots[slot] - 1;
             }
         }
+        int number = tuples.size++;
         for (int word = 0; word < width; word++) {
-            known[size * width + word] = batch[key * width + word];
+            known[number * width + word] = batch[key * width + word];
         }
-        slots[slot] = (long) hash << 32 | ++size;
-        return size - 1;
+        slots[slot] = (long) hash << 32 | (number + 1);
+        return number;
     }
 
     private long differences(long[] known, int row, int key) {
@@ -251,8 +186,8 @@ public final class Dictionary {
 
     /** Makes room for this many rows in all. */
     public void reserve(int rows) {
-        if ((long) rows * width > words.length) {
-            words = Arrays.copyOf(words, Math.multiplyExact(Math.max(rows, size + size / 2), width));
+        if ((long) rows * width > tuples.words.length) {
+            tuples.words = Arrays.copyOf(tuples.words, Math.multiplyExact(Math.max(rows, size() + size() / 2), width));
         }
         if (rows > slots.length / 8 * 5) {
             long[] larger = new long[Integer.highestOneBit(rows / 5 * 8) * 2];

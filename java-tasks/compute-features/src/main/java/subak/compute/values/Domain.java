@@ -1,6 +1,5 @@
 package subak.compute.values;
 
-import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -17,7 +16,7 @@ public final class Domain {
 
     public Domain(DataType type) {
         this.type = type;
-        this.dictionary = Dictionary.isWide(type) ? new Dictionary(List.of(type)) : null;
+        this.dictionary = Tuples.isWide(type) ? new Dictionary(List.of(type)) : null;
     }
 
     public long bytes() {
@@ -48,14 +47,30 @@ public final class Domain {
     }
 
     public int compare(long left, long right) {
-        return dictionary == null ? Long.compare(left, right) : dictionary.compare((int) left, dictionary, (int) right);
+        return dictionary == null
+                ? Long.compare(left, right)
+                : dictionary.tuples().compare((int) left, dictionary.tuples(), (int) right);
     }
 
     public void write(long code, OutVector out, int row) {
         if (dictionary != null) {
-            dictionary.write((int) code, 0, out, row);
+            dictionary.tuples().write((int) code, 0, out, row);
         } else {
             out.setBits(row, type.kind() == DataType.Kind.DOUBLE ? Doubles.bits(code) : code);
+        }
+    }
+
+    /** Writes the first rows, of which those are null whose bit is not set. */
+    public void write(long[] codes, long[] present, int count, OutVector out) {
+        out.setPresent(present);
+        if (dictionary == null && type.kind() != DataType.Kind.DOUBLE) {
+            out.setBits(codes, count);
+            return;
+        }
+        for (int row = 0; row < count; row++) {
+            if (dictionary == null || (present[row >> 6] & 1L << row) != 0) {
+                write(codes[row], out, row);
+            }
         }
     }
 
@@ -63,14 +78,18 @@ public final class Domain {
     public void spell(long code, StringBuilder text) {
         if (dictionary != null) {
             text.append('"')
-                    .append(dictionary.spell((int) code).replace("\\", "\\\\").replace("\"", "\\\""))
+                    .append(dictionary
+                            .tuples()
+                            .spell((int) code)
+                            .replace("\\", "\\\\")
+                            .replace("\"", "\\\""))
                     .append('"');
             return;
         }
         switch (type.kind()) {
             case BOOLEAN -> text.append(code != 0);
             case DOUBLE -> text.append(Doubles.value(code));
-            case DECIMAL -> text.append(BigDecimal.valueOf(code, type.scale()).toPlainString());
+            case DECIMAL -> text.append(code).append("e-").append(type.scale());
             case DATE -> text.append(LocalDate.ofEpochDay(code));
             case TIMESTAMP ->
                 text.append('"')
@@ -82,7 +101,7 @@ public final class Domain {
 
     public void save(Saved.Writer out) {
         if (dictionary != null) {
-            dictionary.save(out);
+            dictionary.tuples().save(out);
         }
     }
 

@@ -4,19 +4,29 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import subak.core.Io;
 
-/** Columns of numbers and texts on a stream, for a cache. Each block of numbers takes the fewest bytes that hold them all. */
+/** Columns of numbers, and texts, on a stream. A block of numbers is its least one, and the fewest bytes for each above that. */
 public final class Saved {
-    private static final int BLOCK = 8192;
+    private static final int BLOCK = 2048;
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private Saved() {}
 
-    public record Writer(DataOutputStream out) {
+    public static final class Writer {
+        private final DataOutputStream out;
+        private final byte[] block = new byte[BLOCK * Long.BYTES];
+
+        public Writer(OutputStream out) {
+            this.out = new DataOutputStream(out);
+        }
+
         public void number(long value) {
             Io.run(() -> out.writeLong(value));
         }
@@ -24,86 +34,108 @@ public final class Saved {
         public void text(String text) {
             byte[] bytes = text.getBytes(UTF_8);
             number(bytes.length);
+            bytes(bytes);
+        }
+
+        void bytes(byte[] bytes) {
             Io.run(() -> out.write(bytes));
         }
 
         public void longs(long[] values, int count) {
             number(count);
-            byte[] block = new byte[BLOCK * Long.BYTES];
             for (int start = 0; start < count; start += BLOCK) {
-                write(values, start, Math.min(BLOCK, count - start), block);
+                write(values, start, Math.min(BLOCK, count - start));
             }
         }
 
         public void ints(int[] values) {
             number(values.length);
-            byte[] block = new byte[BLOCK * Long.BYTES];
             long[] wide = new long[BLOCK];
             for (int start = 0; start < values.length; start += BLOCK) {
                 int length = Math.min(BLOCK, values.length - start);
                 for (int i = 0; i < length; i++) {
                     wide[i] = values[start + i];
                 }
-                write(wide, 0, length, block);
+                write(wide, 0, length);
             }
         }
 
-        private void write(long[] values, int start, int length, byte[] block) {
-            long magnitudes = 0;
+        private void write(long[] values, int start, int length) {
+            long least = Long.MAX_VALUE;
+            long greatest = Long.MIN_VALUE;
             for (int i = start; i < start + length; i++) {
-                magnitudes |= values[i] ^ (values[i] >> 63);
+                least = Math.min(least, values[i]);
+                greatest = Math.max(greatest, values[i]);
             }
-            int width = (Long.SIZE - Long.numberOfLeadingZeros(magnitudes)) / Byte.SIZE + 1;
+            int width = (Long.SIZE + 7 - Long.numberOfLeadingZeros(greatest - least)) / Byte.SIZE;
             // Each value is written whole, and the next overwrites the bytes that it does not need.
             for (int i = 0; i < length; i++) {
-                LONGS.set(block, i * width, values[start + i]);
+                LONGS.set(block, i * width, values[start + i] - least);
             }
+            number(least);
             number(width);
             Io.run(() -> out.write(block, 0, length * width));
         }
     }
 
-    public record Reader(DataInputStream in) {
+    public static final class Reader {
+        private final DataInputStream in;
+        private final byte[] block = new byte[BLOCK * Long.BYTES];
+
+        public Reader(InputStream in) {
+            this.in = new DataInputStream(in);
+        }
+
         public long number() {
             return Io.get(in::readLong);
         }
 
         public String text() {
-            return new String(Io.get(() -> in.readNBytes((int) number())), UTF_8);
+            return new String(bytes((int) number()), UTF_8);
+        }
+
+        byte[] bytes(int length) {
+            return Io.get(() -> in.readNBytes(length));
         }
 
         public long[] longs() {
-            long[] values = new long[(int) number()];
-            byte[] block = new byte[BLOCK * Long.BYTES];
-            for (int start = 0; start < values.length; start += BLOCK) {
-                read(values, start, Math.min(BLOCK, values.length - start), block);
+            return longs(new long[0]);
+        }
+
+        /** Uses the array again, with zeros after the values, if they fill most of it. */
+        public long[] longs(long[] spare) {
+            int count = (int) number();
+            long[] values = count <= spare.length && count > spare.length / 2 ? spare : new long[count];
+            for (int start = 0; start < count; start += BLOCK) {
+                read(values, start, Math.min(BLOCK, count - start));
             }
+            Arrays.fill(values, count, values.length, 0);
             return values;
         }
 
         public int[] ints() {
             int[] values = new int[(int) number()];
-            byte[] block = new byte[BLOCK * Long.BYTES];
             long[] wide = new long[BLOCK];
             for (int start = 0; start < values.length; start += BLOCK) {
                 int length = Math.min(BLOCK, values.length - start);
-                read(wide, 0, length, block);
+                read(wide, 0, length);
                 narrow(wide, values, start, length);
             }
             return values;
         }
 
-        private void read(long[] values, int start, int length, byte[] block) {
+        private void read(long[] values, int start, int length) {
+            long least = number();
             int width = (int) number();
             Io.run(() -> in.readFully(block, 0, length * width));
-            widen(block, width, values, start, length);
+            widen(block, width, least, values, start, length);
         }
     }
 
-    private static void widen(byte[] block, int width, long[] values, int start, int length) {
-        int unused = Long.SIZE - width * Byte.SIZE;
-        for (int i = 0; i < length; i++) {
-            values[start + i] = (long) LONGS.get(block, i * width) << unused >> unused;
+    private static void widen(byte[] block, int width, long least, long[] values, int start, int length) {
+        long mask = width == Long.BYTES ? -1 : (1L << (width * Byte.SIZE)) - 1;
+        for (int i = 0, at = 0; i < length; i++, at += width) {
+            values[start + i] = least + ((long) LONGS.get(block, at) & mask);
         }
     }
 

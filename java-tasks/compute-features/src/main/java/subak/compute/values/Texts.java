@@ -1,52 +1,36 @@
 package subak.compute.values;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 
 /** Strings as two words: a short one as DuckDB lays it out, and a long one as {@link #LONG} and its number here. */
 final class Texts {
     static final long LONG = -1;
 
-    /** What the map and two copies of a string cost beyond its characters. */
-    private static final int OVERHEAD = 120;
+    /** What an array and its reference cost beyond the bytes. */
+    private static final int OVERHEAD = 28;
 
-    private final Map<String, Integer> numbers = new HashMap<>();
-    private final List<String> strings = new ArrayList<>();
     private volatile byte[][] encoded = new byte[16][];
+    private int size;
     private long bytes;
 
-    int add(String text) {
-        Integer known = numbers.putIfAbsent(text, strings.size());
-        if (known != null) {
-            return known;
-        }
-        if (strings.size() == encoded.length) {
-            encoded = Arrays.copyOf(encoded, encoded.length * 2);
+    int add(byte[] utf8) {
+        if (size == encoded.length) {
+            encoded = Arrays.copyOf(encoded, size * 2);
         }
         byte[][] all = encoded;
-        all[strings.size()] = text.getBytes(UTF_8);
-        strings.add(text);
-        bytes += OVERHEAD + 2L * text.length();
-        return strings.size() - 1;
+        all[size] = utf8;
+        bytes += OVERHEAD + utf8.length;
+        return size++;
     }
 
     boolean isEmpty() {
-        return strings.isEmpty();
+        return size == 0;
     }
 
     long bytes() {
         return bytes;
-    }
-
-    String string(long number) {
-        return strings.get((int) number);
     }
 
     byte[] utf8(long first, long second) {
@@ -74,13 +58,17 @@ final class Texts {
     }
 
     void save(Saved.Writer out) {
-        out.number(strings.size());
-        strings.forEach(out::text);
+        int[] lengths = new int[size];
+        Arrays.setAll(lengths, text -> encoded[text].length);
+        out.ints(lengths);
+        for (int text = 0; text < size; text++) {
+            out.bytes(encoded[text]);
+        }
     }
 
     void restore(Saved.Reader in) {
-        for (long left = in.number(); left > 0; left--) {
-            add(in.text());
+        for (int length : in.ints()) {
+            add(in.bytes(length));
         }
     }
 }

@@ -13,9 +13,14 @@ import subak.core.project.Lookup;
  * @param operands the type that each feature's {@code of} is taken as
  * @param columns those of a snapshot's file: the entity, the features or the query's columns, then the derived ones
  * @param looksAcrossRows whether a derived column has a window function, and so needs the whole snapshot at once
+ * @param hasSubquery whether any expression has one, which DuckDB runs as a join that may reorder rows
  */
 public record BoundSet(
-        FeatureSet set, Map<String, DataType> operands, List<Definition.Output> columns, boolean looksAcrossRows) {
+        FeatureSet set,
+        Map<String, DataType> operands,
+        List<Definition.Output> columns,
+        boolean looksAcrossRows,
+        boolean hasSubquery) {
 
     public Definition definition() {
         return new Definition(

@@ -103,8 +103,7 @@ public final class ProjectBinder {
         if (set.sql() != null) {
             Repeatable.requireQuery(duck, set.sql());
         }
-        requireRepeatable(Stream.concat(Stream.of(set.where()), set.derived().values().stream()));
-        requireRepeatable(set.features().stream().flatMap(feature -> Stream.of(feature.of(), feature.where())));
+        SetBinder.expressions(set).forEach(expression -> Repeatable.requireExpression(duck, expression));
         Map<String, String> columns = SetBinder.bind(duck, set).types();
         columns.put(FeatureSet.DAY_COLUMN, "DATE");
         bindChecks(set.checks(), new Scope(duck, columns));

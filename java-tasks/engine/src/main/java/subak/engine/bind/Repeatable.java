@@ -8,7 +8,7 @@ import subak.core.project.Place;
 import subak.engine.Duck;
 
 /** Refuses SQL that could give another answer tomorrow from the same data, since no fingerprint would notice. */
-final class Repeatable {
+public final class Repeatable {
     /** Those of DuckDB's functions and macros that read the clock, a random source or the session. */
     static final Set<String> UNSTEADY = Set.of(
             "now",
@@ -83,9 +83,17 @@ final class Repeatable {
     }
 
     static boolean hasWindowFunction(Duck duck, Expression expression) {
+        return has("WINDOW", duck, expression);
+    }
+
+    public static boolean hasSubquery(Duck duck, Expression expression) {
+        return expression.tokens().contains("(") && has("SUBQUERY", duck, expression);
+    }
+
+    private static boolean has(String nodeClass, Duck duck, Expression expression) {
         return tree(duck, new Expression("SELECT " + expression.enclosed(), expression.place()))
                 .findValuesAsText("class")
-                .contains("WINDOW");
+                .contains(nodeClass);
     }
 
     private static JsonNode tree(Duck duck, Expression query) {

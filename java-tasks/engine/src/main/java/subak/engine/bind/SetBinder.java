@@ -10,7 +10,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import subak.core.lake.Definition;
 import subak.core.project.Aggregation;
 import subak.core.project.DataType;
@@ -58,7 +60,24 @@ public final class SetBinder {
         for (Map.Entry<String, Expression> derived : set.derived().entrySet()) {
             looksAcrossRows |= bindDerived(derived.getKey(), derived.getValue());
         }
-        return new BoundSet(set, operands, columns, looksAcrossRows);
+        return new BoundSet(
+                set,
+                operands,
+                columns,
+                looksAcrossRows,
+                expressions(set).anyMatch(each -> Repeatable.hasSubquery(duck, each)));
+    }
+
+    /** All but a {@code sql} set's query. */
+    static Stream<Expression> expressions(FeatureSet set) {
+        Set<String> seen = new HashSet<>();
+        return Stream.of(
+                        Stream.of(set.where()),
+                        set.derived().values().stream(),
+                        set.features().stream().flatMap(feature -> Stream.of(feature.of(), feature.where())))
+                .flatMap(some -> some)
+                .filter(Objects::nonNull)
+                .filter(expression -> seen.add(expression.sql()));
     }
 
     private void bindFeature(Feature feature) {
@@ -124,7 +143,7 @@ public final class SetBinder {
     }
 
     private boolean bindDerived(String name, Expression expression) {
-        Map<String, String> earlier = new BoundSet(set, operands, columns, false).types();
+        Map<String, String> earlier = new BoundSet(set, operands, columns, false, false).types();
         earlier.put(FeatureSet.DAY_COLUMN, "DATE");
         Scope row = new Scope(duck, earlier);
         boolean windowed = expression.mentions("over") && Repeatable.hasWindowFunction(duck, expression);

@@ -9,6 +9,7 @@ import subak.core.project.Schema;
 import subak.core.project.Source;
 import subak.engine.Duck;
 import subak.engine.Sql;
+import subak.engine.bind.Repeatable;
 
 /**
  * The SQL of a computed column. Like a value that is read, one that does not fit its type is null and counts as failed.
@@ -26,14 +27,14 @@ record Computed(String value, String failed, String text) {
                 String given = duck.describe("SELECT " + column.sql().enclosed() + " FROM " + Sql.empty(above))
                         .get(0)
                         .getValue();
-                all.put(column.name(), of(column, column.sql(), given));
+                all.put(column.name(), of(column, column.sql(), given, Repeatable.hasSubquery(duck, column.sql())));
             }
             above.put(column.name(), column.type().sql());
         }
         return all;
     }
 
-    private static Computed of(Column column, Expression expression, String givenType) {
+    private static Computed of(Column column, Expression expression, String givenType, boolean hasSubquery) {
         DataType type = column.type();
         boolean text = givenType.equals("VARCHAR");
         String given = text ? "nullif(" + expression.enclosed() + ", '')" : expression.enclosed();
@@ -45,7 +46,7 @@ record Computed(String value, String failed, String text) {
             fits = text ? cast + "::DOUBLE = " + given + "::DOUBLE" : cast + " = " + given;
         }
         // DuckDB cannot catch the errors of a subquery.
-        String attempt = expression.tokens().stream().anyMatch("select"::equalsIgnoreCase) ? "(" : "TRY(";
+        String attempt = hasSubquery ? "(" : "TRY(";
         return new Computed(
                 attempt + (fits == null ? cast : "CASE WHEN " + fits + " THEN " + cast + " END") + ")",
                 "CASE WHEN " + Sql.name(column.name()) + " IS NULL THEN " + attempt + given

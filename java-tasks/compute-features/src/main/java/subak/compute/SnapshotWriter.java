@@ -54,9 +54,9 @@ record SnapshotWriter(Context context, BoundSet bound, Supplier<Path> newFile, C
 
     private Path finished(LocalDate day, String table) {
         FeatureSet set = bound.set();
-boolean inOrder = set.sql() == null && !bound.looksAcrossRows() && !bound.hasSubquery();
-String query = SetSql.finish(bound, table, day);
-return copy(inOrder ? query : Sql.nullable(query + " ORDER BY " + Sql.names(set.entity())));
+        boolean inOrder = set.sql() == null && !bound.looksAcrossRows() && !bound.hasSubquery();
+        String query = SetSql.finish(bound, table, day);
+        return copy(inOrder ? query : Sql.nullable(query + " ORDER BY " + Sql.names(set.entity())));
     }
 
     private Path copy(String query) {

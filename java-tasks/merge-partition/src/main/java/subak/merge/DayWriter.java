@@ -131,7 +131,10 @@ final class DayWriter {
         return new Draft(
                 file,
                 duck.writeParquet(
-Sql.nullable("SELECT " + Sql.names(fileColumns) + " FROM " + rows + " ORDER BY " + order), file, encoding, "DICTIONARY_SIZE_LIMIT 8192"),
+                        Sql.nullable("SELECT " + Sql.names(fileColumns) + " FROM " + rows + " ORDER BY " + order),
+                        file,
+                        encoding,
+                        "DICTIONARY_SIZE_LIMIT 8192"),
                 folder,
                 shard);
     }

@@ -89,7 +89,7 @@ public final class Domain {
         switch (type.kind()) {
             case BOOLEAN -> text.append(code != 0);
             case DOUBLE -> text.append(Doubles.value(code));
-            case DECIMAL -> text.append(code).append("e-").append(type.scale());
+            case DECIMAL -> spellDecimal(code, text);
             case DATE -> text.append(LocalDate.ofEpochDay(code));
             case TIMESTAMP ->
                 text.append('"')
@@ -97,6 +97,16 @@ public final class Domain {
                         .append('"');
             default -> text.append(code);
         }
+    }
+
+    /** Several times as quick as {@link java.math.BigDecimal}. */
+    private void spellDecimal(long unscaled, StringBuilder text) {
+        int digits = text.append(unscaled < 0 ? "-" : "").length();
+        text.append(Math.abs(unscaled));
+        while (text.length() - digits <= type.scale()) {
+            text.insert(digits, '0');
+        }
+        text.insert(text.length() - type.scale(), '.');
     }
 
     public void save(Saved.Writer out) {

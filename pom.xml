@@ -317,7 +317,7 @@
                 <!-- An arbitrary user has no entry in /etc/passwd to take a home from. -->
                 <jvmFlag>-Duser.home=/tmp</jvmFlag>
                 <jvmFlag>-XX:+UseSerialGC</jvmFlag>
-                <jvmFlag>-XX:MaxNewSize=96m</jvmFlag>
+                <jvmFlag>-XX:MaxNewSize=32m</jvmFlag>
                 <jvmFlag>-XX:InitialRAMPercentage=25</jvmFlag>
                 <jvmFlag>-XX:PretenureSizeThreshold=8m</jvmFlag>
                 <jvmFlag>-XX:TLABSize=64k</jvmFlag>

@@ -1,4 +1,4 @@
-# A run of this project loads the classes that go into the class-data archive.
+# A second run of this project, which takes late.csv, loads the classes that go into the class-data archive.
 name: warm-up
 sources:
   events:

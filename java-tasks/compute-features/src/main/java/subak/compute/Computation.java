@@ -17,6 +17,7 @@ import subak.core.Parallel;
 import subak.core.lake.DataFile;
 import subak.core.lake.Definition;
 import subak.core.lake.Manifest;
+import subak.core.lake.Partition;
 import subak.core.lake.Table;
 import subak.core.plan.Fingerprints;
 import subak.core.project.Expression;
@@ -25,6 +26,7 @@ import subak.core.project.Field;
 import subak.core.task.Context;
 import subak.engine.Duck;
 import subak.engine.LakeTables;
+import subak.engine.RowDigests;
 import subak.engine.Sql;
 import subak.engine.SqlFailure;
 import subak.engine.bind.BoundSet;
@@ -36,6 +38,8 @@ public final class Computation {
     /** The share of the heap that tiles may take; the rest is for reading, writing and the collector. */
     private static final double TILE_SHARE = 0.6;
 
+    private static final int RECENT_DAYS = 16;
+
     private final Context context;
     private final FeatureSet set;
     private final LakeTables tables;
@@ -43,8 +47,13 @@ public final class Computation {
     private final BoundSet bound;
     private final boolean afresh;
 
-    /** One shard of one snapshot, and how many events in its longest window were left out for a null entity. */
-    public record Result(LocalDate day, Path file, long rows, long eventsWithoutEntity) {}
+    /**
+     * One shard of one snapshot.
+     *
+     * @param eventsWithoutEntity how many events in its longest window were left out for a null entity
+     * @param digests the pieces of its {@link RowDigests}, if it has any; they last only while the result is handed over
+     */
+    public record Result(LocalDate day, Path file, long rows, long eventsWithoutEntity, List<Path> digests) {}
 
     private Computation(Context context, FeatureSet set, Manifest manifest, boolean afresh) {
         this.context = context;
@@ -65,6 +74,17 @@ public final class Computation {
         return new Computation(context, set, manifest, true);
     }
 
+    /** Late data mostly reaches recent days. A window function can change a row whose own features have not changed. */
+    boolean wantsDigests(LocalDate day) {
+        NavigableMap<LocalDate, Partition> days =
+                tables.manifest().rows(Table.PARTITIONS, set.source().name());
+        return !afresh
+                && set.sql() == null
+                && !bound.looksAcrossRows()
+                && !days.isEmpty()
+                && day.isAfter(days.lastKey().minusDays(RECENT_DAYS));
+    }
+
     Definition definition() {
         return bound.definition();
     }
@@ -81,7 +101,11 @@ public final class Computation {
             }
         });
         SnapshotWriter writer = new SnapshotWriter(
-                context, bound, () -> afresh ? context.temporaryFile("parquet") : context.scratchFile("parquet"), take);
+                context,
+                bound,
+                () -> afresh ? context.temporaryFile("parquet") : context.scratchFile("parquet"),
+                this::wantsDigests,
+                take);
         int threads = context.resources().threads();
         Expression sql = set.sql();
         try {
@@ -113,7 +137,11 @@ public final class Computation {
         List<String> inputs = set.inputs().stream().map(Field::name).toList();
         String named = present(set.entity().stream().filter(inputs::contains).toList());
         String rows = SetSql.query(sql, "(FROM " + events + " WHERE " + named + ")", day);
-        Path file = writer.write(day, "(FROM " + rows + " WHERE " + present(set.entity()) + ")", true);
+        Path file = writer.write(
+                day,
+                "(FROM " + rows + " WHERE " + present(set.entity()) + ")",
+                true,
+                writer.newFile().get());
         writer.finish(day, List.of(file), duck.number("SELECT count(*) FROM " + events + " WHERE NOT " + named));
     }
 

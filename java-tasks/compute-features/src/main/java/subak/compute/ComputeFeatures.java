@@ -29,6 +29,7 @@ import subak.core.project.Source;
 import subak.core.store.Store;
 import subak.core.task.Context;
 import subak.core.task.Progress;
+import subak.engine.RowDigests;
 
 /** Computes the snapshots that are missing or stale as candidates, and lists them for validate. */
 public final class ComputeFeatures {
@@ -123,6 +124,16 @@ public final class ComputeFeatures {
 
     private Definition compute(List<Planner.Due> due, List<Integer> shards) {
         Computation computation = Computation.forLake(context, set, manifest);
+        Definition definition = computation.definition();
+        RowDigests digests = new RowDigests(context.lake().store(), set.name());
+        // One shard's task tidies for all.
+        if (shards.contains(0)) {
+            digests.keepOnly(
+                    definition,
+                    manifest.rows(Table.SNAPSHOTS, set.name()).entrySet().stream()
+                            .filter(day -> computation.wantsDigests(day.getKey()))
+                            .flatMap(day -> day.getValue().current().files().stream()));
+        }
         try (Progress progress = context.progress(set.name(), (long) due.size() * shards.size())) {
             for (int shard : shards) {
                 Map<LocalDate, Planner.Due> missing = new TreeMap<>();
@@ -134,12 +145,15 @@ public final class ComputeFeatures {
                     }
                 }
                 computation.run(List.copyOf(missing.keySet()), shard, result -> {
-                    keep(requireNonNull(missing.get(result.day())), shard, result);
+                    DataFile file = keep(requireNonNull(missing.get(result.day())), shard, result);
+                    if (!result.digests().isEmpty()) {
+                        digests.keep(definition, file, result.digests());
+                    }
                     progress.step();
                 });
             }
         }
-        return computation.definition();
+        return definition;
     }
 
     /** One whose file was lost or cut short is made again, so that no run is stuck on it. */
@@ -154,7 +168,7 @@ public final class ComputeFeatures {
                 .isPresent();
     }
 
-    private void keep(Planner.Due snapshot, int shard, Computation.Result result) {
+    private DataFile keep(Planner.Due snapshot, int shard, Computation.Result result) {
         Integer shardOfMany = set.shardCount() == 1 ? null : shard;
         DataFile file = context.lake()
                 .add(Layout.snapshot(set.name(), snapshot.day()), "parquet", result.file(), result.rows())
@@ -162,6 +176,7 @@ public final class ComputeFeatures {
         workbench.putCandidate(snapshot, shard, new Workbench.Candidate(file, result.eventsWithoutEntity()));
         computed.add(
                 new Computed(set.name(), snapshot.day(), shardOfMany, result.rows(), result.eventsWithoutEntity()));
+        return file;
     }
 
     private void report() {

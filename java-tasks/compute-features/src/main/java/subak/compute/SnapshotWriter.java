@@ -2,10 +2,15 @@ package subak.compute;
 
 import static java.util.stream.Collectors.joining;
 
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import subak.compute.sweep.Sweep;
 import subak.core.Io;
@@ -14,23 +19,38 @@ import subak.core.project.FeatureSet;
 import subak.core.task.Context;
 import subak.engine.Duck;
 import subak.engine.Feed;
+import subak.engine.RowDigests;
 import subak.engine.Sql;
 import subak.engine.bind.BoundSet;
 import subak.engine.bind.SetSql;
 
 /** Adds the derived columns to a snapshot's rows, and writes them as one Parquet file in entity order. */
-record SnapshotWriter(Context context, BoundSet bound, Supplier<Path> newFile, Consumer<Computation.Result> take)
+record SnapshotWriter(
+        Context context,
+        BoundSet bound,
+        Supplier<Path> newFile,
+        Predicate<LocalDate> wantsDigests,
+        Consumer<Computation.Result> take)
         implements Sweep.Output {
     /** A dictionary pays for counts and flags, and is given up early on anything else. */
     private static final String ENCODING = "DICTIONARY_SIZE_LIMIT 1024";
 
-    /** A row group is held whole while it is written, so a wide snapshot gets shorter ones. */
-    private static final int CELLS_PER_ROW_GROUP = 2_000_000;
-
     @Override
-    public Path write(LocalDate day, String table, boolean whole) {
+    public Path write(LocalDate day, Feed feed, boolean whole) {
+        Path file = newFile.get();
+        if (!wantsDigests.test(day)) {
+            return Duck.of(context).over(feed, table -> write(day, table, whole, file));
+        }
+        try (OutputStream digests = Files.newOutputStream(digestsOf(file))) {
+            return Duck.of(context).over(RowDigests.taken(feed, digests), table -> write(day, table, whole, file));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    Path write(LocalDate day, String table, boolean whole, Path file) {
         String typed = typed(table);
-        return whole || !bound.looksAcrossRows() ? finished(day, typed) : copy("FROM " + typed);
+        return whole || !bound.looksAcrossRows() ? finished(day, typed, file) : copy("FROM " + typed, file);
     }
 
     @Override
@@ -38,10 +58,18 @@ record SnapshotWriter(Context context, BoundSet bound, Supplier<Path> newFile, C
         Path file = ParquetJoiner.join(pieces);
         if (pieces.size() > 1 && bound.looksAcrossRows()) {
             Path unfinished = file;
-            file = finished(day, Sql.parquet(unfinished));
+            file = finished(day, Sql.parquet(unfinished), newFile.get());
             Io.discard(unfinished);
         }
-        take.accept(new Computation.Result(day, file, ParquetFooter.of(file).rows(), eventsWithoutEntity));
+        List<Path> digests = wantsDigests.test(day)
+                ? pieces.stream().map(SnapshotWriter::digestsOf).toList()
+                : List.of();
+        take.accept(new Computation.Result(day, file, ParquetFooter.of(file).rows(), eventsWithoutEntity, digests));
+        digests.forEach(Io::discard);
+    }
+
+    private static Path digestsOf(Path piece) {
+        return piece.resolveSibling(piece.getFileName() + ".digests");
     }
 
     private String typed(String table) {
@@ -52,19 +80,20 @@ record SnapshotWriter(Context context, BoundSet bound, Supplier<Path> newFile, C
                 .collect(joining(", ", "(SELECT ", " FROM " + table + ")"));
     }
 
-    private Path finished(LocalDate day, String table) {
+    private Path finished(LocalDate day, String table, Path file) {
         FeatureSet set = bound.set();
         boolean inOrder = set.sql() == null && !bound.looksAcrossRows() && !bound.hasSubquery();
         String query = SetSql.finish(bound, table, day);
-        return copy(inOrder ? query : Sql.nullable(query + " ORDER BY " + Sql.names(set.entity())));
+        return copy(inOrder ? query : Sql.nullable(query + " ORDER BY " + Sql.names(set.entity())), file);
     }
 
-    private Path copy(String query) {
-        Path file = newFile.get();
-        int rowGroup = Math.max(
-                Feed.CHUNK,
-                Math.min(32_768, CELLS_PER_ROW_GROUP / bound.columns().size()));
-        Duck.of(context).writeParquet(query, file, ENCODING, "ROW_GROUP_SIZE " + rowGroup);
+    private Path copy(String query, Path file) {
+        Duck.of(context)
+                .writeParquet(
+                        query,
+                        file,
+                        ENCODING,
+                        "ROW_GROUP_SIZE " + Duck.rowGroupRows(bound.columns().size()));
         return file;
     }
 }

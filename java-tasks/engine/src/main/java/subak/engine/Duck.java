@@ -186,6 +186,11 @@ public final class Duck implements AutoCloseable {
         return feeds.over(feed, use);
     }
 
+    /** A row group is held whole while it is written, so a wide file gets short ones. */
+    public static int rowGroupRows(int columns) {
+        return Math.max(Feed.CHUNK, Math.min(32_768, 2_000_000 / columns));
+    }
+
     /** Writes a query's result, in order, as the lake's Parquet files are written, and gives the number of rows. */
     public long writeParquet(String sql, Path file, String... options) {
         String more = Stream.of(options).map(option -> ", " + option).collect(joining());

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.zip.CRC32C;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 import subak.core.project.DataType;
@@ -116,6 +117,46 @@ public final class OutVector {
             longStrings = new byte[Feed.CHUNK][];
         }
         longStrings[row] = bytes;
+    }
+
+    /** Mixes each row's value, or that it is null, into that row's hash. */
+    void mixInto(long[] hashes, int rows) {
+        int words = width == 16 ? 2 : 1;
+        long[] values = new long[rows * words];
+        if (width >= Long.BYTES) {
+            data.asLongBuffer().get(values);
+        } else {
+            Arrays.setAll(
+                    values,
+                    row -> width == 4 ? data.getInt(row * 4) : width == 2 ? data.getShort(row * 2) : data.get(row));
+        }
+        for (int row = 0; longStrings != null && row < rows; row++) {
+            if (longStrings[row] != null) {
+                values[row * 2] = -longStrings[row].length;
+                values[row * 2 + 1] = hash(longStrings[row]);
+            }
+        }
+        for (int word = 0; word < words; word++) {
+            mixInto(hashes, rows, values, word, words);
+        }
+    }
+
+    private void mixInto(long[] hashes, int rows, long[] values, int first, int step) {
+        for (int row = 0; row < rows; row++) {
+            long present = valid[row >> 6] << ~row >> 63;
+            hashes[row] = mix(hashes[row], values[first + row * step] & present) + present;
+        }
+    }
+
+    static long mix(long hash, long value) {
+        long mixed = (hash ^ value) * 0x9E3779B97F4A7C15L;
+        return (mixed ^ mixed >>> 32) * 0xD6E8FEB86659FD93L;
+    }
+
+    private static long hash(byte[] bytes) {
+        CRC32C checksum = new CRC32C();
+        checksum.update(bytes);
+        return checksum.getValue();
     }
 
     void finish(int rows) {

@@ -1,5 +1,6 @@
 package subak.validate;
 
+import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -17,6 +18,18 @@ interface Batches {
     /** Puts the next rows' columns in the array and says how many rows they are; negative at the end. */
     int next(ColumnValues[] columns);
 
+    /** The same rows, with their digests as the last column. */
+    default Batches with(IntBuffer digests) {
+        return columns -> {
+            int rows = next(columns);
+            if (rows >= 0) {
+                columns[columns.length - 1] = new DigestColumn(digests.slice(digests.position(), rows));
+                digests.position(digests.position() + rows);
+            }
+            return rows;
+        };
+    }
+
     static Batches of(Duck.Chunks chunks, List<DataType> types) {
         return columns -> {
             DuckDBDataChunkReader chunk = chunks.next();
@@ -28,18 +41,18 @@ interface Batches {
         };
     }
 
-    /** A row group at a time, if each fits in {@code memory}. */
-    static Batches of(PagedFile file, long memory) {
+    /** The first columns, a row group at a time, if each fits in {@code memory}. */
+    static Batches of(PagedFile file, int width, long memory) {
         AtomicInteger groups = new AtomicInteger();
         return columns -> {
             int group = groups.getAndIncrement();
             if (group == file.rowGroups()) {
                 return -1;
             }
-            if (file.unpackedBytes(group) + (long) file.rows(group) * columns.length * Integer.BYTES > memory) {
+            if (file.unpackedBytes(group) + (long) file.rows(group) * width * Integer.BYTES > memory) {
                 throw new UnusualFile("a row group is too large");
             }
-            for (int column = 0; column < columns.length; column++) {
+            for (int column = 0; column < width; column++) {
                 IndexedChunk chunk = group == 0 ? new IndexedChunk() : (IndexedChunk) columns[column];
                 chunk.load(file, group, column);
                 columns[column] = chunk;

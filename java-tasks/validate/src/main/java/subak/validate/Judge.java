@@ -27,6 +27,7 @@ import subak.core.plan.Workbench;
 import subak.core.project.Check;
 import subak.core.project.FeatureSet;
 import subak.core.task.Context;
+import subak.engine.RowDigests;
 import subak.engine.SqlFailure;
 
 /** Gives the verdicts on one listing's candidates. Several threads may ask at once. */
@@ -119,7 +120,12 @@ final class Judge {
     private Verdict.Change change(Snapshot.@Nullable Version current, SnapshotFiles candidate) {
         return current == null
                 ? new Verdict.Change(0, false, candidate.rows(), List.of())
-                : Comparison.of(context, current.number(), published(current), candidate);
+                : Comparison.of(
+                        context,
+                        new RowDigests(context.lake().store(), set.name()),
+                        current.number(),
+                        published(current),
+                        candidate);
     }
 
     /** Its candidate, else its version; nothing if no check looks at it. */

@@ -54,8 +54,8 @@ public final class Sweep {
 
     /** Takes the snapshots. Its methods are called from several threads. */
     public interface Output {
-        /** Writes the rows of a table to a file; {@code whole} says whether they are all of the snapshot. */
-        Path write(LocalDate day, String table, boolean whole);
+        /** Writes rows to a file; {@code whole} says whether they are all of the snapshot. */
+        Path write(LocalDate day, Feed rows, boolean whole);
 
         /** Called once for each day, with its files in entity order. */
         void finish(LocalDate day, List<Path> pieces, long eventsWithoutEntity);
@@ -128,7 +128,7 @@ public final class Sweep {
         List<Runnable> work = new ArrayList<>(loader.isWorthSaving() ? List.of(() -> loader.save(tiles)) : List.of());
         pieces.forEach(piece -> work.add(() -> {
             Feed feed = new SnapshotFeed(input.blueprint(), tiles, piece.day, piece.firstRank, piece.endRank);
-            Path file = input.duck().over(feed, table -> output.write(piece.day, table, last && total == 1));
+            Path file = output.write(piece.day, feed, last && total == 1);
             NavigableMap<Integer, Path> files = requireNonNull(written.get(piece.day));
             boolean complete;
             synchronized (files) {

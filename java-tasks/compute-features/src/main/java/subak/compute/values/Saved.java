@@ -12,7 +12,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import subak.core.Io;
 
-/** Columns of numbers, and texts, on a stream. A block of numbers is its least one, and the fewest bytes for each above that. */
+/** Columns of numbers, and texts, on a stream. A block of numbers is its first one, and each one's distance from that in the fewest bytes. */
 public final class Saved {
     private static final int BLOCK = 2048;
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -61,18 +61,18 @@ public final class Saved {
         }
 
         private void write(long[] values, int start, int length) {
-            long least = Long.MAX_VALUE;
-            long greatest = Long.MIN_VALUE;
+            long base = values[start];
+            long magnitudes = 0;
             for (int i = start; i < start + length; i++) {
-                least = Math.min(least, values[i]);
-                greatest = Math.max(greatest, values[i]);
+                long distance = values[i] - base;
+                magnitudes |= distance << 1 ^ distance >> 63;
             }
-            int width = (Long.SIZE + 7 - Long.numberOfLeadingZeros(greatest - least)) / Byte.SIZE;
+            int width = (Long.SIZE + 7 - Long.numberOfLeadingZeros(magnitudes)) / Byte.SIZE;
             // Each value is written whole, and the next overwrites the bytes that it does not need.
             for (int i = 0; i < length; i++) {
-                LONGS.set(block, i * width, values[start + i] - least);
+                LONGS.set(block, i * width, values[start + i] - base);
             }
-            number(least);
+            number(base);
             number(width);
             Io.run(() -> out.write(block, 0, length * width));
         }
@@ -125,17 +125,21 @@ public final class Saved {
         }
 
         private void read(long[] values, int start, int length) {
-            long least = number();
+            long base = number();
             int width = (int) number();
             Io.run(() -> in.readFully(block, 0, length * width));
-            widen(block, width, least, values, start, length);
+            widen(block, width, base, values, start, length);
         }
     }
 
-    private static void widen(byte[] block, int width, long least, long[] values, int start, int length) {
-        long mask = width == Long.BYTES ? -1 : (1L << (width * Byte.SIZE)) - 1;
+    private static void widen(byte[] block, int width, long base, long[] values, int start, int length) {
+        int unused = Long.SIZE - width * Byte.SIZE;
+        if (width == 0) {
+            Arrays.fill(values, start, start + length, base);
+            return;
+        }
         for (int i = 0, at = 0; i < length; i++, at += width) {
-            values[start + i] = least + ((long) LONGS.get(block, at) & mask);
+            values[start + i] = base + ((long) LONGS.get(block, at) << unused >> unused);
         }
     }
 

@@ -45,6 +45,15 @@ final class Texts {
         return Arrays.copyOfRange(both, Integer.BYTES, Integer.BYTES + (int) first);
     }
 
+    /** Eight bytes from an offset on, padded with zeros, as a number that sorts as they do. */
+    long eightBytes(long first, long second, int offset) {
+        if (first != LONG && offset == 0) {
+            return Long.reverseBytes(first >>> 32 | second << 32);
+        }
+        return ByteBuffer.wrap(Arrays.copyOfRange(utf8(first, second), offset, offset + Long.BYTES))
+                .getLong();
+    }
+
     /** By UTF-8 bytes, as DuckDB sorts. */
     int compare(long first, long second, Texts other, long otherFirst, long otherSecond) {
         if (first == LONG || otherFirst == LONG) {

@@ -2,7 +2,6 @@ package subak.compute.values;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.carrotsearch.hppc.sorting.IndirectSort;
 import java.math.BigDecimal;
 import java.util.List;
 import subak.core.project.DataType;
@@ -113,7 +112,7 @@ public final class Tuples {
 
     /** The rows' numbers, in the order of their values. */
     public int[] sorted() {
-        return IndirectSort.mergesort(0, size, (left, right) -> compare(left, this, right));
+        return TupleOrder.of(this);
     }
 
     /** Writes one column of some rows, from the vector's start. */

@@ -19,6 +19,7 @@ import subak.core.project.FeatureSet;
 import subak.core.task.Context;
 import subak.engine.Duck;
 import subak.engine.Feed;
+import subak.engine.ParquetJoiner;
 import subak.engine.RowDigests;
 import subak.engine.Sql;
 import subak.engine.bind.BoundSet;

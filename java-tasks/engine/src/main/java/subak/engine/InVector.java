@@ -30,6 +30,21 @@ public final class InVector implements ColumnValues {
         return validity != null && (validity.get(row >> 3) & (1 << (row & 7))) == 0;
     }
 
+    public boolean mayHaveNulls() {
+        return validity != null;
+    }
+
+    /** Gives the {@link #bits} of some rows, which ascend. */
+    public void bits(int[] rows, int count, long[] into) {
+        if (width == Long.BYTES && count > 0 && rows[count - 1] == count - 1) {
+            data.asLongBuffer().get(into, 0, count);
+            return;
+        }
+        for (int i = 0; i < count; i++) {
+            into[i] = bits(rows[i]);
+        }
+    }
+
     @Override
     public long bits(int row) {
         return switch (width) {
@@ -51,9 +66,9 @@ public final class InVector implements ColumnValues {
         return new BigInteger(ByteBuffer.allocate(16).putLong(high).putLong(low).array());
     }
 
-    /** Whether a string lies whole, padded with zeros, in the 16 bytes that {@link #bits} and {@link #highBits} give. */
-    public boolean isInline(int row) {
-        return data.getInt(row * 16) <= DriverInternals.LONGEST_INLINE;
+    /** Whether a string with these {@link #bits} lies whole, padded with zeros, in them and its {@link #highBits}. */
+    public static boolean isInline(long bits) {
+        return (int) bits <= DriverInternals.LONGEST_INLINE;
     }
 
     public String text(int row) {
@@ -81,14 +96,14 @@ public final class InVector implements ColumnValues {
 
     private boolean sameLongText(int row, InVector other, int otherRow) {
         return text
-                && !isInline(row)
+                && !isInline(bits(row))
                 && bits(row) == other.bits(otherRow)
                 && text(row).equals(other.text(otherRow));
     }
 
     @Override
     public byte[] utf8(int row) {
-        if (!isInline(row)) {
+        if (!isInline(bits(row))) {
             return text(row).getBytes(UTF_8);
         }
         byte[] bytes = new byte[data.getInt(row * 16)];

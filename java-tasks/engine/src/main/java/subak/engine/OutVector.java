@@ -41,13 +41,13 @@ public final class OutVector {
     }
 
     /** Sets the first rows, as {@link #setBits(int, long)} does. */
-    public void setBits(long[] bits, int count) {
+    public void setBits(long[] bits, int first, int count) {
         if (width == Long.BYTES) {
-            data.asLongBuffer().put(bits, 0, count);
+            data.asLongBuffer().put(bits, first, count);
             return;
         }
         for (int row = 0; row < count; row++) {
-            setBits(row, bits[row]);
+            setBits(row, bits[first + row]);
         }
     }
 

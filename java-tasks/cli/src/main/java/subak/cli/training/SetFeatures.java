@@ -133,11 +133,15 @@ final class SetFeatures {
                 .collect(joining(", "));
         String restated = superseded.keySet().stream().map(String::valueOf).collect(joining(", "));
         return new FeatureLookup(context, labels, this, superseded, memory)
-                .over(was -> Duck.of(context)
-                        .number("SELECT count(*) FILTER (labels." + spanColumn() + " IN (" + restated
-                                + ") AND list_contains([" + differences + "], true)) FROM " + labels.table()
-                                + " labels POSITIONAL JOIN " + was + " was POSITIONAL JOIN " + Sql.parquet(finished)
-                                + " now"));
+                .over(
+                        0,
+                        labels.rows(),
+                        was -> Duck.of(context)
+                                .number("SELECT count(*) FILTER (labels." + spanColumn() + " IN (" + restated
+                                        + ") AND list_contains([" + differences + "], true)) FROM " + labels.table()
+                                        + " labels POSITIONAL JOIN " + was + " was POSITIONAL JOIN "
+                                        + Sql.parquet(finished)
+                                        + " now"));
     }
 
     private SortedMap<Integer, Timeline.Reading> readings(Function<Timeline.Span, Timeline.@Nullable Reading> choose) {

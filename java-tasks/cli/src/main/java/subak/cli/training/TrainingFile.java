@@ -15,22 +15,21 @@ import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import subak.cli.table.Cells;
 import subak.cli.table.Values;
 import subak.core.Failure;
 import subak.core.Io;
 import subak.core.Json;
+import subak.core.Parallel;
 import subak.core.task.Context;
 import subak.engine.Duck;
-import subak.engine.Feed;
+import subak.engine.ParquetJoiner;
 import subak.engine.Sql;
 
 /** Writes the labels with their features, as Parquet or CSV. The file appears whole or not at all. */
 final class TrainingFile {
-    /** A row group is held in memory while it is written, so a wide file gets short ones. */
-    private static final long VALUES_A_ROW_GROUP = 4_000_000;
-
-    private static final long MOST_ROWS_A_ROW_GROUP = 122_880;
 
     private final Context context;
     private final Path target;
@@ -67,21 +66,33 @@ final class TrainingFile {
         String select = columns.entrySet().stream()
                 .map(column -> column.getValue() + " AS " + Sql.name(column.getKey()))
                 .collect(joining(", "));
-        long groupRows = Math.max(Feed.CHUNK, Math.min(MOST_ROWS_A_ROW_GROUP, VALUES_A_ROW_GROUP / columns.size()));
-        Path draft = context.temporaryFile("parquet");
+        List<FeatureLookup> lookups = sets.stream()
+                .map(set -> set.values(labels, memory(context) / sets.size()))
+                .toList();
+        int groupRows = Duck.rowGroupRows(columns.size());
+        int pieces = (int) Math.max(1, Math.min(context.resources().threads(), labels.rows() / groupRows));
+        List<Path> files = Stream.generate(() -> context.temporaryFile("parquet"))
+                .limit(pieces)
+                .toList();
         Duck duck = Duck.of(context);
-        // Tables side by side are read by one thread, and a second would only spin.
-        beside(
-                labels.table() + " labels",
-                sets.stream()
-                        .map(set -> set.values(labels, memory(context) / sets.size()))
-                        .toList(),
-                from -> duck.withoutHelperThreads(() -> duck.writeParquet(
-                        "SELECT " + select + " FROM " + from,
-                        draft,
-                        "ROW_GROUP_SIZE " + groupRows,
-                        "KV_METADATA {subak: " + Sql.text(Json.text(origin)) + "}")));
-        return draft;
+        // DuckDB reads tables side by side on one thread, so each thread writes a run of labels of its own.
+        duck.withoutHelperThreads(() ->
+                Parallel.forEach(pieces, IntStream.range(0, pieces).boxed().toList(), piece -> {
+                    long first = labels.rows() * piece / pieces;
+                    long end = labels.rows() * (piece + 1) / pieces;
+                    beside(
+                            Labels.part(labels.table(), first, end) + " labels",
+                            lookups,
+                            first,
+                            end,
+                            from -> duck.writeParquet(
+                                    "SELECT " + select + " FROM " + from,
+                                    files.get(piece),
+                                    "ROW_GROUP_SIZE " + groupRows,
+                                    "DICTIONARY_SIZE_LIMIT 1024",
+                                    "KV_METADATA {subak: " + Sql.text(Json.text(origin)) + "}"));
+                }));
+        return ParquetJoiner.join(files);
     }
 
     /** How much of the heap the features may fill. */
@@ -89,17 +100,19 @@ final class TrainingFile {
         return context.resources().heap() / 2;
     }
 
-    private static void beside(String from, List<FeatureLookup> lookups, Consumer<String> use) {
+    private static void beside(String from, List<FeatureLookup> lookups, long first, long end, Consumer<String> use) {
         if (lookups.isEmpty()) {
             use.accept(from);
             return;
         }
         FeatureLookup next = lookups.get(0);
-        next.over(table -> {
+        next.over(first, end, table -> {
             beside(
                     from + " POSITIONAL JOIN " + table + " "
                             + Sql.name("set " + next.set().name()),
                     lookups.subList(1, lookups.size()),
+                    first,
+                    end,
                     use);
             return true;
         });

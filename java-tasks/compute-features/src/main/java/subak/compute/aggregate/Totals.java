@@ -22,7 +22,7 @@ final class Totals {
         return new Recipe(
                 List.of(measure),
                 DataType.BIGINT,
-                (rows, out) -> out.setBits(((Counts) rows.folded(0)).counts(), rows.count()));
+                (rows, out) -> out.setBits(((Counts) rows.folded(0)).counts(), 0, rows.count()));
     }
 
     static Recipe exactSum(Measure measure) {

@@ -58,24 +58,19 @@ public final class Bags extends Cells {
     }
 
     @Override
-    public void fold(Cells source, int[] from, int[] to, int[] into, int count) {
-        long[] starts = source.slots[START];
-        long[] theirs = ((Bags) source).values;
+    public void scatter(Cells source, int[] into, int count) {
         for (int i = 0; i < count; i++) {
-            int start = (int) starts[from[i]];
-            int end = (int) starts[to[i]];
-            if (logSize + end - start > logged.length) {
-                logged = Arrays.copyOf(logged, Math.max(logSize + end - start, logSize + logSize / 2));
-                loggedCells = Arrays.copyOf(loggedCells, logged.length);
-            }
-            for (int value = start; value < end; value++) {
-                logged[logSize] = theirs[value];
-                loggedCells[logSize++] = into[i];
-            }
+            log((Bags) source, i, i + 1, into[i]);
         }
-        if (logSize > Math.max(SHORT_LOG, Math.max(values.length, slots[START].length))) {
-            seal();
+        sealIfLong();
+    }
+
+    @Override
+    public void fold(Cells source, int[] from, int[] to, int[] into, int count) {
+        for (int i = 0; i < count; i++) {
+            log((Bags) source, from[i], to[i], into[i]);
         }
+        sealIfLong();
     }
 
     @Override
@@ -143,6 +138,25 @@ public final class Bags extends Cells {
     @Override
     protected int length(int slot, int count) {
         return count + 1;
+    }
+
+    private void log(Bags source, int from, int to, int cell) {
+        int start = (int) source.slots[START][from];
+        int end = (int) source.slots[START][to];
+        if (logSize + end - start > logged.length) {
+            logged = Arrays.copyOf(logged, Math.max(logSize + end - start, logSize + logSize / 2));
+            loggedCells = Arrays.copyOf(loggedCells, logged.length);
+        }
+        for (int value = start; value < end; value++) {
+            logged[logSize] = source.values[value];
+            loggedCells[logSize++] = cell;
+        }
+    }
+
+    private void sealIfLong() {
+        if (logSize > Math.max(SHORT_LOG, Math.max(values.length, slots[START].length))) {
+            seal();
+        }
     }
 
     private void thin() {

@@ -13,10 +13,7 @@ import subak.engine.InVector;
  * the one before by {@link #fold}. A new cell is empty, and folding one cell into an empty one copies it exactly.
  */
 public abstract class Cells {
-    /** 0, 1, 2 and so on: with {@link #NEXT}, the runs of one cell each. */
-    public static final int[] EACH = IntStream.range(0, Feed.CHUNK).toArray();
-
-    public static final int[] NEXT = IntStream.rangeClosed(1, Feed.CHUNK).toArray();
+    private static final int[] EACH = IntStream.range(0, Feed.CHUNK).toArray();
 
     /** The state, as parallel arrays. All zeros is an empty cell. */
     protected final long[][] slots;
@@ -28,8 +25,11 @@ public abstract class Cells {
     /** Makes cell {@code i} from the value in {@code rows[i]}, which is not null. */
     public abstract void read(InVector values, int[] rows, int count);
 
-    /** For each {@code i}, folds the source's cells {@code [from[i], to[i])}, oldest first, onto cell {@code into[i]}. */
+    /** For each {@code i}, folds the frozen source's cells {@code [from[i], to[i])}, oldest first, onto cell {@code into[i]}. */
     public abstract void fold(Cells source, int[] from, int[] to, int[] into, int count);
+
+    /** Like {@link #fold} for a source that is not frozen, a cell at a time: cell {@code i} onto {@code into[i]}. */
+    public abstract void scatter(Cells source, int[] into, int count);
 
     /** Folds each row's run of these cells, which are frozen, onto that row's cell, for some of the windows. */
     public void foldWindows(Runs runs, Map<Integer, Cells> byWindow) {

@@ -6,7 +6,6 @@ import subak.engine.InVector;
 /** How many values there were, or on how many days there were any. */
 public final class Counts extends Cells {
     private final boolean ofDays;
-    private boolean accumulated;
 
     Counts(boolean ofDays) {
         super(1);
@@ -27,28 +26,26 @@ public final class Counts extends Cells {
     }
 
     @Override
+    public void scatter(Cells source, int[] into, int count) {
+        long[] theirs = source.slots[0];
+        long[] mine = slots[0];
+        for (int i = 0; i < count; i++) {
+            mine[into[i]] += theirs[i];
+        }
+    }
+
+    @Override
     public void fold(Cells source, int[] from, int[] to, int[] into, int count) {
         long[] theirs = source.slots[0];
         long[] mine = slots[0];
-        if (((Counts) source).accumulated) {
-            for (int i = 0; i < count; i++) {
-                mine[into[i]] += theirs[to[i]] - theirs[from[i]];
-            }
-            return;
-        }
         for (int i = 0; i < count; i++) {
-            long total = mine[into[i]];
-            for (int cell = from[i]; cell < to[i]; cell++) {
-                total += theirs[cell];
-            }
-            mine[into[i]] = total;
+            mine[into[i]] += theirs[to[i]] - theirs[from[i]];
         }
     }
 
     @Override
     public void freeze() {
         accumulate(slots[0]);
-        accumulated = true;
     }
 
     @Override

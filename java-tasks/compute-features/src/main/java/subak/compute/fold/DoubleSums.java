@@ -20,28 +20,33 @@ public final class DoubleSums extends Cells {
 
     @Override
     public void read(InVector values, int[] rows, int count) {
+        values.bits(rows, count, slots[SUM]);
+    }
+
+    @Override
+    public void scatter(Cells source, int[] into, int count) {
         for (int i = 0; i < count; i++) {
-            slots[SUM][i] = values.bits(rows[i]);
+            add(into[i], source, i);
         }
     }
 
     @Override
     public void fold(Cells source, int[] from, int[] to, int[] into, int count) {
-        long[] sums = source.slots[SUM];
-        long[] errors = source.slots[ERROR];
         for (int i = 0; i < count; i++) {
-            double sum = longBitsToDouble(slots[SUM][into[i]]);
-            double error = longBitsToDouble(slots[ERROR][into[i]]);
             for (int cell = from[i]; cell < to[i]; cell++) {
-                double added = longBitsToDouble(sums[cell]);
-                double next = sum + added;
-                // Knuth's two-sum: exactly what the addition lost.
-                double taken = next - sum;
-                error += ((sum - (next - taken)) + (added - taken)) + longBitsToDouble(errors[cell]);
-                sum = next;
+                add(into[i], source, cell);
             }
-            slots[SUM][into[i]] = doubleToRawLongBits(sum);
-            slots[ERROR][into[i]] = doubleToRawLongBits(error);
         }
+    }
+
+    private void add(int cell, Cells other, int otherCell) {
+        double sum = longBitsToDouble(slots[SUM][cell]);
+        double added = longBitsToDouble(other.slots[SUM][otherCell]);
+        double next = sum + added;
+        // Knuth's two-sum: exactly what the addition lost.
+        double taken = next - sum;
+        double lost = ((sum - (next - taken)) + (added - taken)) + longBitsToDouble(other.slots[ERROR][otherCell]);
+        slots[SUM][cell] = doubleToRawLongBits(next);
+        slots[ERROR][cell] = doubleToRawLongBits(longBitsToDouble(slots[ERROR][cell]) + lost);
     }
 }

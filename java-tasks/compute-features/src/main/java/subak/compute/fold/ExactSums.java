@@ -42,6 +42,13 @@ public final class ExactSums extends Cells {
     }
 
     @Override
+    public void scatter(Cells source, int[] into, int count) {
+        for (int i = 0; i < count; i++) {
+            add(into[i], (ExactSums) source, i);
+        }
+    }
+
+    @Override
     public void fold(Cells source, int[] from, int[] to, int[] into, int count) {
         ExactSums theirs = (ExactSums) source;
         if (theirs.accumulated) {
@@ -52,11 +59,7 @@ public final class ExactSums extends Cells {
         } else {
             for (int i = 0; i < count; i++) {
                 for (int cell = from[i]; cell < to[i]; cell++) {
-                    if (theirs.fitsLong(cell)) {
-                        add(into[i], theirs.low(cell));
-                    } else {
-                        add(into[i], theirs.low(cell), theirs.high(cell));
-                    }
+                    add(into[i], theirs, cell);
                 }
             }
         }
@@ -78,6 +81,14 @@ public final class ExactSums extends Cells {
     @Override
     protected int length(int slot, int count) {
         return slot == HIGH && slots[HIGH].length == 0 ? 0 : count;
+    }
+
+    private void add(int cell, ExactSums other, int otherCell) {
+        if (other.fitsLong(otherCell)) {
+            add(cell, other.low(otherCell));
+        } else {
+            add(cell, other.low(otherCell), other.high(otherCell));
+        }
     }
 
     private void add(int cell, long value) {

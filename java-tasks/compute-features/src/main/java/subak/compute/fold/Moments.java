@@ -3,6 +3,7 @@ package subak.compute.fold;
 import static java.lang.Double.doubleToRawLongBits;
 import static java.lang.Double.longBitsToDouble;
 
+import java.util.Arrays;
 import subak.engine.InVector;
 
 /**
@@ -28,9 +29,14 @@ public final class Moments extends Cells {
 
     @Override
     public void read(InVector values, int[] rows, int count) {
+        Arrays.fill(slots[COUNT], 1);
+        values.bits(rows, count, slots[MEAN]);
+    }
+
+    @Override
+    public void scatter(Cells source, int[] into, int count) {
         for (int i = 0; i < count; i++) {
-            slots[COUNT][i] = 1;
-            slots[MEAN][i] = values.bits(rows[i]);
+            add(into[i], (Moments) source, i);
         }
     }
 
@@ -38,14 +44,18 @@ public final class Moments extends Cells {
     public void fold(Cells source, int[] from, int[] to, int[] into, int count) {
         for (int i = 0; i < count; i++) {
             for (int cell = from[i]; cell < to[i]; cell++) {
-                if (count(into[i]) == 0) {
-                    for (int slot = 0; slot < slots.length; slot++) {
-                        slots[slot][into[i]] = source.slots[slot][cell];
-                    }
-                } else if (source.slots[COUNT][cell] > 0) {
-                    merge(into[i], (Moments) source, cell);
-                }
+                add(into[i], (Moments) source, cell);
             }
+        }
+    }
+
+    private void add(int cell, Moments other, int otherCell) {
+        if (count(cell) == 0) {
+            for (int slot = 0; slot < slots.length; slot++) {
+                slots[slot][cell] = other.slots[slot][otherCell];
+            }
+        } else if (other.count(otherCell) > 0) {
+            merge(cell, other, otherCell);
         }
     }
 

@@ -47,20 +47,29 @@ public final class Picks extends Cells {
     }
 
     @Override
+    public void scatter(Cells source, int[] into, int count) {
+        Picks theirs = (Picks) source;
+        long[] codes = theirs.codes();
+        for (int i = 0; i < count; i++) {
+            if (theirs.has(i)) {
+                offer(into[i], codes[i]);
+            }
+        }
+    }
+
+    @Override
     public void fold(Cells source, int[] from, int[] to, int[] into, int count) {
         Picks theirs = (Picks) source;
-        long[] codes = codes();
         for (int i = 0; i < count; i++) {
-            int first = from[i];
-            while (first < to[i] && !theirs.has(first)) {
-                first++;
-            }
-            if (first < to[i]) {
-                int cell = into[i];
-                codes[cell] = has(cell) || to[i] - first > 1
-                        ? theirs.pick(has(cell) ? codes[cell] : theirs.codes()[first], first, to[i])
-                        : theirs.codes()[first];
-                slots[PRESENT][cell >> 6] |= 1L << cell;
+            // Only one cell of a run can be the first or the last.
+            int step = fold == Fold.LAST ? -1 : 1;
+            for (int cell = step > 0 ? from[i] : to[i] - 1; cell >= from[i] && cell < to[i]; cell += step) {
+                if (theirs.has(cell)) {
+                    offer(into[i], theirs.codes()[cell]);
+                    if (fold == Fold.FIRST || fold == Fold.LAST) {
+                        break;
+                    }
+                }
             }
         }
     }
@@ -120,26 +129,16 @@ public final class Picks extends Cells {
         return false;
     }
 
-    /** Picks from an earlier value and a run of cells whose first has a value. */
-    private long pick(long earlier, int from, int to) {
+    /** Takes a value that comes after those that the cell has seen. */
+    private void offer(int cell, long code) {
         long[] codes = codes();
-        if (fold == Fold.FIRST) {
-            return earlier;
+        if (!has(cell)) {
+            slots[PRESENT][cell >> 6] |= 1L << cell;
+            codes[cell] = code;
+        } else if (fold == Fold.LAST
+                || (fold != Fold.FIRST && (domain.compare(code, codes[cell]) < 0) == (fold == Fold.LEAST))) {
+            codes[cell] = code;
         }
-        if (fold == Fold.LAST) {
-            int last = to - 1;
-            while (!has(last)) {
-                last--;
-            }
-            return codes[last];
-        }
-        long best = earlier;
-        for (int cell = from; cell < to; cell++) {
-            if (has(cell) && (domain.compare(codes[cell], best) < 0) == (fold == Fold.LEAST)) {
-                best = codes[cell];
-            }
-        }
-        return best;
     }
 
     /** At {@code cell - start + 1}, the greatest flipped code from that cell to the end of its run. */
@@ -152,7 +151,7 @@ public final class Picks extends Cells {
         long[] codes = codes();
         long soFar = Long.MIN_VALUE;
         for (int at = end - start; at > 0; at--) {
-            soFar = greater(codes[start + at - 1] ^ flip, Math.min(soFar, best[at]));
+            soFar = Math.max(codes[start + at - 1] ^ flip, Math.min(soFar, best[at]));
             best[at] = soFar;
         }
         return best;
@@ -164,7 +163,7 @@ public final class Picks extends Cells {
         for (int row = 0; row < count; row++) {
             long found = select((from[row] - to[row]) >> 31, best[from[row] - start + 1], Long.MIN_VALUE);
             long earlier = select(present[row >> 6] << ~row >> 63, codes[row] ^ flip, Long.MIN_VALUE);
-            codes[row] = greater(found, earlier) ^ flip;
+            codes[row] = Math.max(found, earlier) ^ flip;
             long above = found ^ Long.MIN_VALUE;
             present[row >> 6] |= (above | -above) >>> 63 << row;
         }
@@ -178,10 +177,6 @@ public final class Picks extends Cells {
             codes[row] = select(any, theirs[(to[row] - 1) & any], codes[row]);
             present[row >> 6] |= (long) -any << row;
         }
-    }
-
-    private static long greater(long one, long other) {
-        return Math.max(one, other);
     }
 
     /** The mask has all its bits set, or none. */

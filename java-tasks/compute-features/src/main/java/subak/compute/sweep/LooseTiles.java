@@ -8,7 +8,6 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import subak.compute.fold.Cells;
 import subak.compute.values.Saved;
-import subak.engine.Feed;
 
 /** Tiles that are not yet grouped, among which each entity's days ascend. They wait packed, at a fraction of their size. */
 final class LooseTiles {
@@ -52,15 +51,7 @@ final class LooseTiles {
     void scatter(int measure, Cells target, Domains domains) {
         Cells source = domains.newCells(measure, 0);
         source.restore(new Saved.Reader(new ByteArrayInputStream(cells.get(measure))));
-        int[] from = new int[Feed.CHUNK];
-        int[] to = new int[Feed.CHUNK];
-        int[] into = new int[Feed.CHUNK];
-        for (int done = 0; done < owners.length; done += Feed.CHUNK) {
-            int count = Math.min(Feed.CHUNK, owners.length - done);
-            System.arraycopy(owners, done, into, 0, count);
-            countFrom(done, from, to);
-            target.fold(source, from, to, into, count);
-        }
+        target.scatter(source, owners, owners.length);
     }
 
     /** The memory that they take now, and beside it once they are grouped. */
@@ -68,13 +59,6 @@ final class LooseTiles {
         return (long) Integer.BYTES * owners.length
                 + cells.stream().mapToLong(column -> column.length).sum()
                 + groupedBytes;
-    }
-
-    private static void countFrom(int first, int[] from, int[] to) {
-        for (int i = 0; i < from.length; i++) {
-            from[i] = first + i;
-            to[i] = first + i + 1;
-        }
     }
 
     private static byte[] packed(Consumer<Saved.Writer> write) {

@@ -90,7 +90,7 @@ final class Tiler {
             for (int measure : requireNonNull(measuresByOperand.get(operand))) {
                 events.get(measure).read(values, valuedRows, valued);
                 tiles.get(measure).reserve(tileCount);
-                tiles.get(measure).fold(events.get(measure), Cells.EACH, Cells.NEXT, tileOfValuedRow, valued);
+                tiles.get(measure).scatter(events.get(measure), tileOfValuedRow, valued);
             }
         }
     }
@@ -112,9 +112,12 @@ final class Tiler {
     }
 
     private int keepEntities(List<InVector> key, int chunkRows) {
-        System.arraycopy(Cells.EACH, 0, rows, 0, chunkRows);
+        Arrays.setAll(rows, row -> row);
         int count = chunkRows;
         for (InVector column : key.subList(0, dayColumn)) {
+            if (!column.mayHaveNulls()) {
+                continue;
+            }
             int kept = 0;
             for (int i = 0; i < count; i++) {
                 if (column.isNull(rows[i])) {
@@ -148,6 +151,11 @@ final class Tiler {
     }
 
     private int keepValued(InVector values, int count) {
+        if (!values.mayHaveNulls()) {
+            System.arraycopy(rows, 0, valuedRows, 0, count);
+            System.arraycopy(tileOfRow, 0, tileOfValuedRow, 0, count);
+            return count;
+        }
         int kept = 0;
         for (int i = 0; i < count; i++) {
             valuedRows[kept] = rows[i];

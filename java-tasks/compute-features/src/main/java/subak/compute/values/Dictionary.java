@@ -2,7 +2,6 @@ package subak.compute.values;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.carrotsearch.hppc.BitMixer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -15,8 +14,7 @@ import subak.engine.InVector;
 /** Numbers the distinct rows of a few columns from zero. */
 public final class Dictionary {
     private static final int FIRST_CAPACITY = 1024;
-    /** How many rows are looked up together. */
-    private static final int STRIDE = 256;
+
     /** What the map and its copy of a long string cost, about. */
     private static final int BYTES_PER_TEXT = 130;
 
@@ -26,12 +24,16 @@ public final class Dictionary {
     /** Each slot holds a hash and the row's number plus one, so most misses never touch the rows. */
     private long[] slots = new long[FIRST_CAPACITY * 2];
 
-    private long[] batch = new long[0];
-    private int[] hashes = new int[0];
+    /** The rows being added, a word at a time. */
+    private final long[][] batch;
+
+    private final long[] hashes = new long[Feed.CHUNK];
+    private final long[] differences = new long[Feed.CHUNK];
 
     public Dictionary(List<DataType> types) {
         tuples = new Tuples(types, FIRST_CAPACITY);
         width = tuples.width;
+        batch = new long[width][Feed.CHUNK];
     }
 
     /** The rows, by their numbers. */
@@ -49,42 +51,32 @@ public final class Dictionary {
 
     /** Gives the numbers of some rows of a chunk, none of which has a null. */
     public void add(List<InVector> columns, int[] rows, int count, int[] numbers) {
-        long[] keys = batch(count);
         for (int column = 0; column < tuples.types.length; column++) {
             InVector in = columns.get(column);
-            DataType type = tuples.types[column];
-            boolean text = type.kind() == DataType.Kind.STRING;
-            boolean wide = Tuples.isWide(type);
-            boolean isDouble = type.kind() == DataType.Kind.DOUBLE;
-            for (int i = 0, at = tuples.offsets[column]; i < count; i++, at += width) {
-                int row = rows[i];
-                if (text && !in.isInline(row)) {
-                    keys[at] = Texts.LONG;
-                    keys[at + 1] = number(in.text(row));
-                } else if (wide) {
-                    keys[at] = in.bits(row);
-                    keys[at + 1] = in.highBits(row);
-                } else {
-                    keys[at] = isDouble ? Doubles.code(in.bits(row)) : in.bits(row);
+            int word = tuples.offsets[column];
+            Doubles.read(in, tuples.types[column], rows, count, batch[word]);
+            if (Tuples.isWide(tuples.types[column])) {
+                for (int i = 0; i < count; i++) {
+                    batch[word + 1][i] = in.highBits(rows[i]);
                 }
+            }
+            if (tuples.types[column].kind() == DataType.Kind.STRING) {
+                numberLongTexts(in, rows, count, word);
             }
         }
         addBatch(count, numbers);
     }
 
-    /** Gives the numbers of some rows whose first columns are this one's. */
+    /** Gives the numbers of up to a chunk of rows whose first columns are this one's. */
     public void add(Tuples other, int[] rows, int count, int[] numbers) {
-        long[] keys = batch(count);
-        long[] theirs = other.words;
-        for (int i = 0; i < count; i++) {
-            for (int word = 0; word < width; word++) {
-                keys[i * width + word] = theirs[rows[i] * other.width + word];
-            }
+        for (int word = 0; word < width; word++) {
+            gather(other.words, other.width, word, rows, count, batch[word]);
         }
         for (int column = 0; column < tuples.types.length && !other.texts.isEmpty(); column++) {
-            for (int at = tuples.offsets[column]; at < count * width; at += width) {
-                if (tuples.types[column].kind() == DataType.Kind.STRING && keys[at] == Texts.LONG) {
-                    keys[at + 1] = number(new String(other.texts.utf8(Texts.LONG, keys[at + 1]), UTF_8));
+            int word = tuples.offsets[column];
+            for (int i = 0; i < count; i++) {
+                if (tuples.types[column].kind() == DataType.Kind.STRING && batch[word][i] == Texts.LONG) {
+                    batch[word + 1][i] = number(new String(other.texts.utf8(Texts.LONG, batch[word + 1][i]), UTF_8));
                 }
             }
         }
@@ -106,54 +98,68 @@ public final class Dictionary {
         return longTexts.computeIfAbsent(longText, text -> tuples.texts.add(text.getBytes(UTF_8)));
     }
 
-    private long[] batch(int count) {
-        if (batch.length < count * width) {
-            batch = new long[count * width];
-            hashes = new int[count];
+    private void numberLongTexts(InVector in, int[] rows, int count, int word) {
+        long[] firsts = batch[word];
+        for (int i = 0; i < count; i++) {
+            if (!InVector.isInline(firsts[i])) {
+                firsts[i] = Texts.LONG;
+                batch[word + 1][i] = number(in.text(rows[i]));
+            }
         }
-        return batch;
     }
 
+    private static void gather(long[] words, int width, int word, int[] rows, int count, long[] into) {
+        for (int i = 0; i < count; i++) {
+            into[i] = words[rows[i] * width + word];
+        }
+    }
+
+    /** Only the last step branches on what it loads, so the processor waits for many rows' memory at once. */
     private void addBatch(int count, int[] numbers) {
         reserve(size() + count);
-        for (int start = 0; start < count; start += STRIDE) {
-            int end = Math.min(count, start + STRIDE);
-            hash(start, end);
-            guess(start, end, numbers);
-            confirm(start, end, numbers);
-            settle(start, end, numbers);
+        Arrays.fill(hashes, 0);
+        Arrays.fill(differences, 0);
+        for (long[] words : batch) {
+            hash(words, count);
+        }
+        guess(count, numbers);
+        for (int word = 0; word < width; word++) {
+            confirm(word, count, numbers);
+        }
+        settle(count, numbers);
+    }
+
+    private void hash(long[] words, int count) {
+        for (int i = 0; i < count; i++) {
+            hashes[i] = (Long.rotateLeft(hashes[i], 32) ^ hashes[i] ^ words[i] ^ words[i] >>> 32) * 0x9E3779B97F4A7C15L;
         }
     }
 
-    private void hash(int start, int end) {
-        for (int i = start; i < end; i++) {
-            long hash = 0;
-            for (int word = 0; word < width; word++) {
-                hash = BitMixer.mix64(hash + batch[i * width + word]);
-            }
-            hashes[i] = (int) hash;
+    /** The row in the first or else the second slot that a hash leads to; row zero, marked as different, if that is empty. */
+    private void guess(int count, int[] numbers) {
+        int mask = slots.length - 1;
+        for (int i = 0; i < count; i++) {
+            int hash = (int) (hashes[i] >>> 32);
+            long first = slots[hash & mask];
+            long other = -(((first >>> 32) ^ (hashes[i] >>> 32))) >> 63;
+            int number = (int) ((first & ~other) | (slots[(hash + 1) & mask] & other)) - 1;
+            differences[i] = number >> 31;
+            numbers[i] = number & ~(number >> 31);
         }
     }
 
-    /** This loop and the next have no branch on what they load, so the processor waits for many rows' memory at once. */
-    private void guess(int start, int end, int[] numbers) {
-        for (int i = start; i < end; i++) {
-            numbers[i] = (int) slots[hashes[i] & (slots.length - 1)] - 1;
-        }
-    }
-
-    private void confirm(int start, int end, int[] numbers) {
+    private void confirm(int word, int count, int[] numbers) {
         long[] known = tuples.words;
-        for (int i = start; i < end; i++) {
-            long differences = differences(known, numbers[i] & ~(numbers[i] >> 31), i);
-            numbers[i] |= (int) ((differences | -differences) >> 63);
+        long[] wanted = batch[word];
+        for (int i = 0; i < count; i++) {
+            differences[i] |= known[numbers[i] * width + word] ^ wanted[i];
         }
     }
 
-    private void settle(int start, int end, int[] numbers) {
+    private void settle(int count, int[] numbers) {
         long[] known = tuples.words;
-        for (int i = start; i < end; i++) {
-            if (numbers[i] < 0) {
+        for (int i = 0; i < count; i++) {
+            if (differences[i] != 0) {
                 numbers[i] = findOrAdd(known, i);
             }
         }
@@ -161,27 +167,27 @@ public final class Dictionary {
 
     private int findOrAdd(long[] known, int key) {
         int mask = slots.length - 1;
-        int hash = hashes[key];
+        int hash = (int) (hashes[key] >>> 32);
         int slot = hash & mask;
         for (; slots[slot] != 0; slot = (slot + 1) & mask) {
-            if ((int) (slots[slot] >> 32) == hash && differences(known, (int) slots[slot] - 1, key) == 0) {
+            if ((int) (slots[slot] >> 32) == hash && isSame(known, (int) slots[slot] - 1, key)) {
                 return (int) slots[slot] - 1;
             }
         }
         int number = tuples.size++;
         for (int word = 0; word < width; word++) {
-            known[number * width + word] = batch[key * width + word];
+            known[number * width + word] = batch[word][key];
         }
         slots[slot] = (long) hash << 32 | (number + 1);
         return number;
     }
 
-    private long differences(long[] known, int row, int key) {
-        long differences = 0;
-        for (int word = 0; word < width; word++) {
-            differences |= known[row * width + word] ^ batch[key * width + word];
+    private boolean isSame(long[] known, int row, int key) {
+        int word = 0;
+        while (word < width && known[row * width + word] == batch[word][key]) {
+            word++;
         }
-        return differences;
+        return word == width;
     }
 
     /** Makes room for this many rows in all. */

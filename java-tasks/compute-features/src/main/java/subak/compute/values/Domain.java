@@ -35,10 +35,7 @@ public final class Domain {
             }
             return;
         }
-        boolean isDouble = type.kind() == DataType.Kind.DOUBLE;
-        for (int i = 0; i < count; i++) {
-            codes[i] = isDouble ? Doubles.code(in.bits(rows[i])) : in.bits(rows[i]);
-        }
+        Doubles.read(in, type, rows, count, codes);
     }
 
     /** Whether codes compare as their values do. */
@@ -64,7 +61,7 @@ public final class Domain {
     public void write(long[] codes, long[] present, int count, OutVector out) {
         out.setPresent(present);
         if (dictionary == null && type.kind() != DataType.Kind.DOUBLE) {
-            out.setBits(codes, count);
+            out.setBits(codes, 0, count);
             return;
         }
         for (int row = 0; row < count; row++) {

@@ -33,7 +33,7 @@ import subak.engine.pages.UnusualFile;
  * Picks labels' values straight from the pages of snapshots. Labels want a row or two in a hundred, and a join decodes all
  * hundred; this walks the sorted entities, and decodes only the rows that match.
  */
-public final class PageLookup implements Feed {
+public final class PageLookup {
     private static final Logger LOG = LoggerFactory.getLogger(PageLookup.class);
 
     private final List<Field> entity;
@@ -42,11 +42,10 @@ public final class PageLookup implements Feed {
     private final List<LabelColumn> values;
     private final AtomicLong memoryLeft;
 
-    /** For each place in the input, the label's index in the columns, which are in order of source and entity; or -1. */
+    /** For each place in the input, the label's index in the columns, while they are in order of source and entity. */
     private final int[] indexes;
 
     private int loaded;
-    private int written;
 
     /** A snapshot version, with the definition that its files were written under. */
     public record Source(List<DataFile> files, Definition definition) {}
@@ -58,26 +57,22 @@ public final class PageLookup implements Feed {
         int end;
     }
 
-    private PageLookup(List<Field> entity, List<Field> fields, int labels, long memoryLeft) {
+    private PageLookup(List<Field> entity, List<Field> fields, int labels, long memoryLeft, int threads) {
         this.entity = entity;
         this.fields = fields;
-        this.keys = entity.stream()
-                .map(field -> new LabelColumn(field.type(), labels))
-                .toList();
-        this.values = fields.stream()
-                .map(field -> new LabelColumn(field.type(), labels))
-                .toList();
+        this.keys = LabelColumn.of(entity, labels, threads);
+        this.values = LabelColumn.of(fields, labels, threads);
         this.indexes = new int[labels];
         this.memoryLeft = new AtomicLong(memoryLeft);
         Arrays.fill(indexes, -1);
     }
 
     /**
-     * Gives a row for each label in input order, or nothing if these files, types or amounts need a join.
+     * Gives nothing if these files, types or amounts need a join.
      *
      * @param wanted a query for the place of each label that has a source, that source's index, and the entity
      */
-    public static Optional<Feed> of(
+    public static Optional<PageLookup> of(
             Context context,
             String wanted,
             long labels,
@@ -87,6 +82,7 @@ public final class PageLookup implements Feed {
             long memory) {
         long needed = labels
                 * (Integer.BYTES
+                        + Long.BYTES * (long) context.resources().threads()
                         + Stream.concat(entity.stream(), fields.stream())
                                 .mapToLong(field -> LabelColumn.bytesEach(field.type()))
                                 .sum());
@@ -96,7 +92,12 @@ public final class PageLookup implements Feed {
                 || entity.stream().anyMatch(field -> field.type().equals(DataType.DOUBLE))) {
             return Optional.empty();
         }
-        PageLookup lookup = new PageLookup(entity, fields, (int) labels, memory - needed);
+        PageLookup lookup = new PageLookup(
+                entity,
+                fields,
+                (int) labels,
+                memory - needed,
+                context.resources().threads());
         List<Slice> slices = lookup.loadLabels(Duck.of(context), wanted, sources.size());
         AtomicBoolean usual = new AtomicBoolean(true);
         Parallel.forEach(
@@ -112,23 +113,45 @@ public final class PageLookup implements Feed {
         if (!usual.get()) {
             return Optional.empty();
         }
+        lookup.putInInputOrder(context.resources().threads());
         LOG.debug("picked {} from {}", Words.count(fields.size(), "column"), Words.count(sources.size(), "snapshot"));
         return Optional.of(lookup);
     }
 
-    @Override
-    public List<Field> fields() {
-        return fields;
+    /** A row for each label from one place in the input up to another. */
+    public Feed rows(int first, int end) {
+        return new Feed() {
+            private int next = first;
+
+            @Override
+            public List<Field> fields() {
+                return fields;
+            }
+
+            @Override
+            public int fill(List<OutVector> vectors) {
+                int count = Math.min(CHUNK, end - next);
+                for (int column = 0; column < values.size(); column++) {
+                    values.get(column).write(next, count, vectors.get(column));
+                }
+                next += count;
+                return count;
+            }
+        };
     }
 
-    @Override
-    public int fill(List<OutVector> vectors) {
-        int count = Math.min(CHUNK, indexes.length - written);
-        for (int column = 0; column < values.size(); column++) {
-            values.get(column).write(indexes, written, count, vectors.get(column));
-        }
-        written += count;
-        return count;
+    /** The labels that have no source take the indexes that are left, which hold nulls. */
+    private void putInInputOrder(int threads) {
+        Arrays.setAll(indexes, place -> indexes[place] < 0 ? loaded++ : indexes[place]);
+        Parallel.forEach(
+                threads,
+                IntStream.range(0, Math.min(threads, values.size())).boxed().toList(),
+                thread -> {
+                    long[] spare = new long[indexes.length];
+                    for (int column = thread; column < values.size(); column += threads) {
+                        values.get(column).reorder(indexes, spare);
+                    }
+                });
     }
 
     private List<Slice> loadLabels(Duck duck, String wanted, int sources) {

@@ -1,4 +1,4 @@
-package subak.compute;
+package subak.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -21,11 +21,11 @@ import subak.core.Io;
 import subak.core.lake.ParquetFooter;
 
 /** Joins Parquet files with one schema by copying their row groups as they are, which costs far less than writing them. */
-final class ParquetJoiner {
+public final class ParquetJoiner {
     private ParquetJoiner() {}
 
     /** Appends the others to the first, and removes them. */
-    static Path join(List<Path> pieces) {
+    public static Path join(List<Path> pieces) {
         Path first = pieces.get(0);
         if (pieces.size() > 1) {
             Io.run(() -> append(first, pieces.subList(1, pieces.size())));

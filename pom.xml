@@ -302,6 +302,10 @@
                   <from>${image.files}/classes/${image.name}</from>
                   <into>/app/cds</into>
                 </path>
+                <path>
+                  <from>${image.files}/options</from>
+                  <into>/app</into>
+                </path>
               </paths>
             </extraDirectories>
             <container>
@@ -313,20 +317,10 @@
                 <LC_ALL>C.UTF-8</LC_ALL>
               </environment>
               <jvmFlags>
-                <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
+                <jvmFlag>@/app/jvm.options</jvmFlag>
                 <!-- An arbitrary user has no entry in /etc/passwd to take a home from. -->
                 <jvmFlag>-Duser.home=/tmp</jvmFlag>
-                <jvmFlag>-XX:+UseSerialGC</jvmFlag>
-                <jvmFlag>-XX:MaxNewSize=32m</jvmFlag>
-                <jvmFlag>-XX:InitialRAMPercentage=25</jvmFlag>
-                <jvmFlag>-XX:PretenureSizeThreshold=8m</jvmFlag>
-                <jvmFlag>-XX:TLABSize=64k</jvmFlag>
-                <jvmFlag>-XX:+UseTransparentHugePages</jvmFlag>
-                <jvmFlag>-XX:MaxRAMPercentage=45</jvmFlag>
-                <jvmFlag>-XX:-UsePerfData</jvmFlag>
                 <jvmFlag>-XX:SharedArchiveFile=/app/cds/classes.jsa</jvmFlag>
-                <!-- The JVM's own warnings would go to stdout, which is for results. -->
-                <jvmFlag>-Xlog:disable</jvmFlag>
                 <jvmFlag>-Xlog:all=warning,cds*=off,aot*=off:stderr</jvmFlag>
               </jvmFlags>
               <labels>

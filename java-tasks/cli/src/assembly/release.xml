@@ -38,6 +38,7 @@
       <directory>../..</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
+        <include>jvm.options</include>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
         <include>CONTRIBUTING.md</include>

@@ -118,9 +118,16 @@ public final class Bags extends Cells {
     }
 
     @Override
-    public void save(Saved.Writer out) {
-        super.save(out);
-        out.longs(values, values.length);
+    public void save(Saved.Writer out, int count) {
+        super.save(out, count);
+        out.longs(values, (int) slots[START][count]);
+    }
+
+    @Override
+    public void clear() {
+        super.clear();
+        values = new long[0];
+        sealedCells = 0;
     }
 
     @Override

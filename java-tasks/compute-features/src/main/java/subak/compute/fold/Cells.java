@@ -72,8 +72,11 @@ public abstract class Cells {
                 .sum();
     }
 
-    public void save(Saved.Writer out) {
-        Stream.of(slots).forEach(slot -> out.longs(slot, slot.length));
+    /** Saves the first cells, which must be sealed. */
+    public void save(Saved.Writer out, int count) {
+        for (int slot = 0; slot < slots.length; slot++) {
+            out.longs(slots[slot], length(slot, count));
+        }
     }
 
     /** Empty cells may follow those that were saved. Frozen cells must be frozen again. */

@@ -9,7 +9,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import subak.compute.values.Dictionary;
@@ -61,23 +63,28 @@ final class EventReader {
         boolean hasHistory = !queries.isEmpty();
         queries.addAll(queries(days.tailMap(historyEnd, false), false));
         long allRows = days.values().stream().mapToLong(DataFile::rows).sum();
-        Map<Integer, Tiler.Result> waiting = new HashMap<>();
+        Map<Integer, Runnable> waiting = new HashMap<>();
         AtomicInteger turn = new AtomicInteger();
-        AtomicInteger usualKeys = new AtomicInteger();
+        Deque<Tiler> idle = new ConcurrentLinkedDeque<>();
         Parallel.forEach(
                 input.threads(), IntStream.range(0, queries.size()).boxed().toList(), index -> {
-                    Tiler tiler = new Tiler(input.blueprint(), range, domains, usualKeys.get());
+                    Tiler tiler = Objects.requireNonNullElseGet(
+                            idle.poll(), () -> new Tiler(input.blueprint(), range, domains));
+                    tiler.clear();
                     input.duck().scan(input.blueprint().query(input.tables(), queries.get(index).files), tiler::add);
-                    Tiler.Result result = tiler.finish();
-                    usualKeys.set(result.keys().size());
+                    LooseTiles tiles = tiler.finish();
                     synchronized (this) {
-                        waiting.put(index, result);
-                        for (Tiler.Result next; (next = waiting.remove(turn.get())) != null; turn.incrementAndGet()) {
-                            take(next, queries.get(turn.get()));
+                        waiting.put(index, () -> {
+                            take(tiler, tiles, queries.get(index));
+                            idle.push(tiler);
+                        });
+                        for (Runnable next; (next = waiting.remove(turn.get())) != null; turn.incrementAndGet()) {
+                            next.run();
                             requireRoom(allRows);
                         }
                     }
                 });
+        idle.clear();
         if (hasHistory) {
             loose.addFirst(history.asTiles(historyEnd));
         }
@@ -89,10 +96,10 @@ final class EventReader {
         return withoutEntity;
     }
 
-    private void take(Tiler.Result result, Query query) {
-        withoutEntity.putAll(result.withoutEntity());
+    private void take(Tiler tiler, LooseTiles tiles, Query query) {
+        withoutEntity.putAll(tiler.withoutEntity());
         rowsRead += DataFile.rows(query.files);
-        LooseTiles tiles = result.numberedBy(entities);
+        tiler.number(tiles, entities);
         if (query.isHistory) {
             history.add(tiles, entities.size());
         } else {

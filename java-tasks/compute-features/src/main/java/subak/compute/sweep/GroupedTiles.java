@@ -29,7 +29,8 @@ record GroupedTiles(Tuples entities, int[] starts, int firstDay, int lastDay, Ti
         loose.forEach(tiles -> place(tiles, next, days));
         List<Cells> cells = Parallel.map(threads, domains.indexes(), measure -> {
             Cells grouped = domains.newCells(measure, days.length + 1);
-            loose.forEach(tiles -> tiles.scatter(measure, grouped, domains));
+            Cells unpacked = domains.newCells(measure, 0);
+            loose.forEach(tiles -> tiles.scatter(measure, grouped, unpacked));
             grouped.seal();
             grouped.freeze();
             return grouped;

@@ -24,7 +24,7 @@ final class History {
         entities = knownEntities;
         for (int measure = 0; measure < cells.size(); measure++) {
             cells.get(measure).reserve(entities);
-            tiles.scatter(measure, cells.get(measure), domains);
+            tiles.scatter(measure, cells.get(measure), domains.newCells(measure, 0));
         }
     }
 
@@ -37,10 +37,7 @@ final class History {
     LooseTiles asTiles(LocalDate day) {
         int[] days = new int[entities];
         Arrays.fill(days, (int) day.toEpochDay());
-        for (Cells column : cells) {
-            column.resize(entities);
-            column.seal();
-        }
+        cells.forEach(Cells::seal);
         LooseTiles tiles = new LooseTiles(days, cells);
         Arrays.setAll(tiles.owners(), entity -> entity);
         return tiles;

@@ -2,6 +2,7 @@ package subak.compute.sweep;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.function.Consumer;
@@ -15,8 +16,8 @@ final class LooseTiles {
     private final int firstDay;
     private final int lastDay;
     private final byte[] days;
-    private final List<byte[]> cells;
-    private final long groupedBytes;
+    private final List<byte[]> cells = new ArrayList<>();
+    private long groupedBytes;
 
     /** Each tile's entity is left to be written into {@link #owners}. The cells must be sealed. */
     LooseTiles(int[] days, List<Cells> cells) {
@@ -25,9 +26,13 @@ final class LooseTiles {
         firstDay = span.getMin();
         lastDay = span.getMax();
         this.days = packed(out -> out.ints(days));
-        this.cells = cells.stream().map(column -> packed(column::save)).toList();
-        groupedBytes = (long) Integer.BYTES * days.length
-                + cells.stream().mapToLong(Cells::bytes).sum();
+        groupedBytes = (long) Integer.BYTES * days.length;
+        for (Cells column : cells) {
+            this.cells.add(packed(out -> {
+                column.save(out, days.length);
+                groupedBytes += out.unpackedBytes();
+            }));
+        }
     }
 
     int[] owners() {
@@ -47,9 +52,8 @@ final class LooseTiles {
         return lastDay;
     }
 
-    /** Folds each tile's cell of one measure, in order, onto the cell of the target that {@link #owners} names. */
-    void scatter(int measure, Cells target, Domains domains) {
-        Cells source = domains.newCells(measure, 0);
+    /** Folds each tile's cell of one measure, in order, onto the cell of the target that {@link #owners} names. They are unpacked into {@code source}. */
+    void scatter(int measure, Cells target, Cells source) {
         source.restore(new Saved.Reader(new ByteArrayInputStream(cells.get(measure))));
         target.scatter(source, owners, owners.length);
     }

@@ -35,7 +35,7 @@ final class TileFileWriter {
     private final IntArrayList from = new IntArrayList();
     private final IntArrayList to = new IntArrayList();
     private final IntArrayList into = new IntArrayList();
-    private List<Cells> cells;
+    private final List<Cells> cells;
 
     private TileFileWriter(Tiles tiles, Saved.Writer out) {
         this.tiles = tiles;
@@ -143,11 +143,11 @@ final class TileFileWriter {
     private int endBlock() {
         out.ints(days.toArray());
         for (Cells column : cells) {
-            column.resize(days.size() + 1);
+            column.reserve(days.size() + 1);
             column.seal();
-            column.save(out);
+            column.save(out, days.size() + 1);
+            column.clear();
         }
-        cells = tiles.domains().newCells(days.size() + Feed.CHUNK);
         days.clear();
         return starts.get(starts.size() - 1);
     }

@@ -14,7 +14,6 @@ import org.duckdb.DuckDBDataChunkReader;
 import subak.compute.fold.Cells;
 import subak.compute.fold.Measure;
 import subak.compute.values.Dictionary;
-import subak.compute.values.Tuples;
 import subak.core.project.DataType;
 import subak.engine.Feed;
 import subak.engine.InVector;
@@ -30,7 +29,7 @@ final class Tiler {
     private final Dictionary keys;
 
     /** For each key, its tile, or -1 if it lies outside the range. */
-    private int[] tileOfKey;
+    private int[] tileOfKey = new int[0];
 
     private int tileCount;
     private final List<Cells> events;
@@ -43,33 +42,16 @@ final class Tiler {
     private final int[] valuedRows = new int[Feed.CHUNK];
     private final int[] tileOfValuedRow = new int[Feed.CHUNK];
 
-    /** Tiles whose entities are not numbered yet. */
-    record Result(LooseTiles tiles, Tuples keys, int[] keyOfTile, Map<LocalDate, Long> withoutEntity) {
-        /** By a dictionary that other days share. */
-        LooseTiles numberedBy(Dictionary entities) {
-            int[] numbers = new int[Feed.CHUNK];
-            for (int start = 0; start < keyOfTile.length; start += Feed.CHUNK) {
-                int count = Math.min(Feed.CHUNK, keyOfTile.length - start);
-                entities.add(keys, Arrays.copyOfRange(keyOfTile, start, start + count), count, numbers);
-                System.arraycopy(numbers, 0, tiles.owners(), start, count);
-            }
-            return tiles;
-        }
-    }
-
-    /** Knowing about how many keys to expect saves growing to that size. */
-    Tiler(Blueprint blueprint, EntityRange range, Domains domains, int expectedKeys) {
+    Tiler(Blueprint blueprint, EntityRange range, Domains domains) {
         this.blueprint = blueprint;
         this.range = range;
         dayColumn = blueprint.entity().size();
         keyTypes = Stream.concat(blueprint.entityTypes().stream(), Stream.of(DataType.DATE))
                 .toList();
         keys = new Dictionary(keyTypes);
-        int room = expectedKeys + expectedKeys / 16 + Feed.CHUNK;
-        keys.reserve(room);
-        tileOfKey = new int[room];
+
         events = domains.newCells(Feed.CHUNK);
-        tiles = domains.newCells(room);
+        tiles = domains.newCells(0);
         for (int measure = 0; measure < tiles.size(); measure++) {
             measuresByOperand
                     .computeIfAbsent(blueprint.measures().get(measure).operand(), operand -> new ArrayList<>())
@@ -95,20 +77,42 @@ final class Tiler {
         }
     }
 
-    Result finish() {
-        for (Cells cells : tiles) {
-            cells.resize(tileCount);
-            cells.endOfDay();
-        }
-        int[] keyOfTile = new int[tileCount];
+    Map<LocalDate, Long> withoutEntity() {
+        return withoutEntity;
+    }
+
+    /** Ends the days. This part needs no lock, unlike {@link #number}. */
+    LooseTiles finish() {
+        tiles.forEach(Cells::endOfDay);
         int[] days = new int[tileCount];
         for (int key = 0; key < keys.size(); key++) {
             if (tileOfKey[key] >= 0) {
-                keyOfTile[tileOfKey[key]] = key;
                 days[tileOfKey[key]] = (int) keys.tuples().word(key, dayColumn);
             }
         }
-        return new Result(new LooseTiles(days, tiles), keys.tuples(), keyOfTile, withoutEntity);
+        return new LooseTiles(days, tiles);
+    }
+
+    /** Gives the tiles their entities' numbers in a dictionary that other days share. */
+    void number(LooseTiles finished, Dictionary entities) {
+        for (int key = 0, tile = 0; key < keys.size(); ) {
+            int count = 0;
+            for (; key < keys.size() && count < Feed.CHUNK; key++) {
+                rows[count] = key;
+                count += ~tileOfKey[key] >>> 31;
+            }
+            entities.add(keys.tuples(), rows, count, tileOfRow);
+            System.arraycopy(tileOfRow, 0, finished.owners(), tile, count);
+            tile += count;
+        }
+    }
+
+    /** Makes it ready for other days. A new one would touch new memory, which is slow. */
+    void clear() {
+        keys.clear();
+        tiles.forEach(Cells::clear);
+        withoutEntity.clear();
+        tileCount = 0;
     }
 
     private int keepEntities(List<InVector> key, int chunkRows) {

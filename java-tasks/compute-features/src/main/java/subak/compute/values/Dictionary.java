@@ -41,6 +41,14 @@ public final class Dictionary {
         return tuples;
     }
 
+    /** Empties it, but keeps its room. */
+    public void clear() {
+        tuples.size = 0;
+        tuples.texts.clear();
+        longTexts.clear();
+        Arrays.fill(slots, 0);
+    }
+
     public int size() {
         return tuples.size;
     }
@@ -191,7 +199,7 @@ public final class Dictionary {
     }
 
     /** Makes room for this many rows in all. */
-    public void reserve(int rows) {
+    private void reserve(int rows) {
         if ((long) rows * width > tuples.words.length) {
             tuples.words = Arrays.copyOf(tuples.words, Math.multiplyExact(Math.max(rows, size() + size() / 2), width));
         }

@@ -23,6 +23,8 @@ public final class Saved {
         private final DataOutputStream out;
         private final byte[] block = new byte[BLOCK * Long.BYTES];
 
+        private long unpackedBytes;
+
         public Writer(OutputStream out) {
             this.out = new DataOutputStream(out);
         }
@@ -41,7 +43,13 @@ public final class Saved {
             Io.run(() -> out.write(bytes));
         }
 
+        /** What the arrays of longs written so far take in memory. */
+        public long unpackedBytes() {
+            return unpackedBytes;
+        }
+
         public void longs(long[] values, int count) {
+            unpackedBytes += (long) Long.BYTES * count;
             number(count);
             for (int start = 0; start < count; start += BLOCK) {
                 write(values, start, Math.min(BLOCK, count - start));

@@ -25,6 +25,11 @@ final class Texts {
         return size++;
     }
 
+    void clear() {
+        size = 0;
+        bytes = 0;
+    }
+
     boolean isEmpty() {
         return size == 0;
     }

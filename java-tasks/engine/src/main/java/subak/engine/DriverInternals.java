@@ -1,5 +1,9 @@
 package subak.engine;
 
+import subak.core.Failure;
+import org.duckdb.DuckDBBindings;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Method;
@@ -24,7 +28,14 @@ final class DriverInternals {
     static final VarHandle WRITE_DATA = field(DuckDBWritableVector.class, "data");
     static final VarHandle WRITE_VALIDITY = field(DuckDBWritableVector.class, "validity");
 
-    private DriverInternals() {}
+    private static final MethodHandle LONG_TEXT = longTextReader();
+
+private DriverInternals() {}
+
+/** A string's bytes, from a vector's data. */
+static byte[] longText(ByteBuffer data, int row) {
+try { return (byte[]) LONG_TEXT.invokeExact(data, (long) row); } catch (Throwable e) { throw Failure.of(e); }
+}
 
     /** The bytes that one value takes. */
     static int width(DataType type) {
@@ -48,7 +59,13 @@ final class DriverInternals {
         }
     }
 
-    private static VarHandle field(Class<?> owner, String name) {
+    private static MethodHandle longTextReader() {
+try {
+return MethodHandles.privateLookupIn(DuckDBBindings.class, MethodHandles.lookup()).findStatic(DuckDBBindings.class, "duckdb_vector_get_string", MethodType.methodType(byte[].class, ByteBuffer.class, long.class));
+} catch (ReflectiveOperationException e) { throw new IllegalStateException("this DuckDB driver reads strings differently", e); }
+}
+
+private static VarHandle field(Class<?> owner, String name) {
         try {
             return MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
                     .findVarHandle(owner, name, ByteBuffer.class);

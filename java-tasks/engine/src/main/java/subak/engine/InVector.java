@@ -1,5 +1,6 @@
 package subak.engine;
 
+import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.math.BigInteger;
@@ -11,14 +12,14 @@ import subak.core.project.DataType;
 
 /** One column of a chunk that DuckDB gives. It is valid until the next chunk, and a null row holds anything. */
 public final class InVector implements ColumnValues {
-    private final DuckDBReadableVector vector;
+    
     private final ByteBuffer data;
     private final @Nullable ByteBuffer validity;
     private final int width;
     private final boolean text;
 
     public InVector(DuckDBDataChunkReader chunk, int column, DataType type) {
-        vector = chunk.vector(column);
+        DuckDBReadableVector vector = chunk.vector(column);
         data = (ByteBuffer) DriverInternals.READ_DATA.get(vector);
         validity = (ByteBuffer) DriverInternals.READ_VALIDITY.get(vector);
         text = type.equals(DataType.STRING);
@@ -71,9 +72,7 @@ public final class InVector implements ColumnValues {
         return (int) bits <= DriverInternals.LONGEST_INLINE;
     }
 
-    public String text(int row) {
-        return vector.getString(row);
-    }
+    
 
     @Override
     public int equalRows(int row, ColumnValues values, int otherRow, int count) {
@@ -98,13 +97,13 @@ public final class InVector implements ColumnValues {
         return text
                 && !isInline(bits(row))
                 && bits(row) == other.bits(otherRow)
-                && text(row).equals(other.text(otherRow));
+                && Arrays.equals(utf8(row), other.utf8(otherRow));
     }
 
     @Override
     public byte[] utf8(int row) {
         if (!isInline(bits(row))) {
-            return text(row).getBytes(UTF_8);
+            return DriverInternals.longText(data, row);
         }
         byte[] bytes = new byte[data.getInt(row * 16)];
         data.get(row * 16 + 4, bytes);

@@ -119,16 +119,12 @@ public final class OutVector {
         longStrings[row] = bytes;
     }
 
-    /** Mixes each row's value, or that it is null, into that row's hash. */
-    void mixInto(long[] hashes, int rows) {
-        int words = width == 16 ? 2 : 1;
-        long[] values = new long[rows * words];
+    /** Mixes each row's value, or that it is null, into that row's hash. It may use {@code values}, two for each row. */
+void mixInto(long[] hashes, int rows, long[] values) { int words = width == 16 ? 2 : 1;
         if (width >= Long.BYTES) {
-            data.asLongBuffer().get(values);
+            data.asLongBuffer().get(values, 0, rows * words);
         } else {
-            Arrays.setAll(
-                    values,
-                    row -> width == 4 ? data.getInt(row * 4) : width == 2 ? data.getShort(row * 2) : data.get(row));
+            for (int row = 0; row < rows; row++) { values[row] = width == 4 ? data.getInt(row * 4) : width == 2 ? data.getShort(row * 2) : data.get(row); }
         }
         for (int row = 0; longStrings != null && row < rows; row++) {
             if (longStrings[row] != null) {
@@ -149,8 +145,7 @@ public final class OutVector {
     }
 
     static long mix(long hash, long value) {
-        long mixed = (hash ^ value) * 0x9E3779B97F4A7C15L;
-        return (mixed ^ mixed >>> 32) * 0xD6E8FEB86659FD93L;
+        return (Long.rotateLeft(hash, 29) ^ value) * 0x9E3779B97F4A7C15L;
     }
 
     private static long hash(byte[] bytes) {

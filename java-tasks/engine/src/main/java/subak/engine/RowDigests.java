@@ -41,7 +41,8 @@ public record RowDigests(Store store, String featureSet) {
     /** The same rows, whose digests go to a stream as DuckDB pulls them. */
     public static Feed taken(Feed feed, OutputStream digests) {
         long[] hashes = new long[Feed.CHUNK];
-        ByteBuffer bytes = ByteBuffer.allocate(Feed.CHUNK * Integer.BYTES);
+        long[] spare = new long[2 * Feed.CHUNK];
+ByteBuffer bytes = ByteBuffer.allocate(Feed.CHUNK * Integer.BYTES);
         return new Feed() {
             @Override
             public List<Field> fields() {
@@ -52,9 +53,9 @@ public record RowDigests(Store store, String featureSet) {
             public int fill(List<OutVector> vectors) {
                 int rows = feed.fill(vectors);
                 Arrays.fill(hashes, 0);
-                vectors.forEach(vector -> vector.mixInto(hashes, rows));
+                vectors.forEach(vector -> vector.mixInto(hashes, rows, spare));
                 for (int row = 0; row < rows; row++) {
-                    bytes.putInt(row * Integer.BYTES, (int) (OutVector.mix(hashes[row], 0) >>> 29));
+                    bytes.putInt(row * Integer.BYTES, (int) (OutVector.mix(hashes[row], 0) >>> 32));
                 }
                 Io.run(() -> digests.write(bytes.array(), 0, rows * Integer.BYTES));
                 return rows;

@@ -1,5 +1,6 @@
 package subak.cli.sweep;
 
+import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -35,6 +36,11 @@ class TileCacheTest {
                 entity: buyer
                 features:
                   spend: {agg: sum, of: amount, windows: [2d, %1$s]}
+                  whole: {agg: sum, of: "(amount * 4e18)::DECIMAL(38,0)", windows: %1$s}
+                  least: {agg: min, of: amount, where: amount > 0.5, windows: [2d, %1$s]}
+                  idle: {agg: days_since_last, windows: [2d, %1$s]}
+                  best: {agg: top_k, k: 2, of: amount, windows: %1$s}
+                  kinds: {agg: count_distinct, of: item, windows: %1$s}
                   spread: {agg: stddev, of: amount, windows: %1$s}
                   middle: {agg: median, of: amount, windows: %1$s}
                   days: {agg: active_days, windows: %1$s}
@@ -42,9 +48,10 @@ class TileCacheTest {
                   latest: {agg: last_k, k: 2, of: item, windows: %1$s}
             """;
 
-    @ParameterizedTest
-    @ValueSource(strings = {"all", "60d"})
-    void nightsEqualAFreshComputation(String window, @TempDir Path folder) throws IOException {
+    /** The least memory gives each buyer a range and a file of their own. */
+@ParameterizedTest
+    @CsvSource({"all, 1g", "60d, 1g", "all, 0.1m", "60d, 0.1m"})
+void nightsEqualAFreshComputation(String window, String memory, @TempDir Path folder) throws IOException {
         Random random = new Random(5);
         TestProject project = new TestProject(folder).write("subak.yml", PROJECT.formatted(window));
         SortedSet<String> daysRead = Collections.synchronizedSortedSet(new TreeSet<>());
@@ -52,15 +59,15 @@ class TileCacheTest {
         Path cache = folder.resolve("lake/_subak/cache/tiles/buyer.0.0");
         project.write("inbox/0.csv", events(random, 0, 80));
         for (int night = 1, day = 80; night <= 9; night++, day += 6) {
-            // Each file reaches three days back into the last; one reaches into history.
-            project.write("inbox/" + night + ".csv", events(random, night == 5 ? 30 : day - 8, day));
+            // Each file reaches three days back into the last; one reaches past the cache's start, and one into history.
+            project.write("inbox/" + night + ".csv", events(random, night == 5 ? 30 : night == 3 ? day - 25 : day - 8, day));
             if (night == 7) {
                 byte[] bytes = Files.readAllBytes(cache);
                 bytes[bytes.length - 20] ^= 1;
                 Files.write(cache, bytes);
             }
             daysRead.clear();
-            project.succeed("run", "--date", START.plusDays(day).toString());
+            project.succeed("run", "--date", START.plusDays(day).toString(), "--memory", memory);
             if (night == 2 || night == 9) {
                 assertThat(daysRead.first())
                         .isGreaterThan(START.plusDays(day - 30L).toString());
@@ -74,7 +81,7 @@ class TileCacheTest {
         for (int row = 0; row < 3 * (lastDay - firstDay + 1); row++) {
             int day = firstDay + random.nextInt(lastDay - firstDay + 1);
             // Buyers come and go, so that some have only history and some have none.
-            csv.append("b" + (day / 20 + random.nextInt(3)) + "," + START.plusDays(day) + "," + random.nextDouble()
+            csv.append("the buyer called " + (day / 20 + random.nextInt(3)) + "," + START.plusDays(day) + "," + random.nextDouble()
                     + ",an item called " + random.nextInt(50) + "\n");
         }
         return csv.toString();

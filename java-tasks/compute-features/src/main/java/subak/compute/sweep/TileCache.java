@@ -39,7 +39,7 @@ public record TileCache(
         Fingerprints fingerprints,
         NavigableMap<LocalDate, Partition> partitions) {
     /** Raise this when the cells or the file change. */
-    private static final int LAYOUT = 3;
+    private static final int LAYOUT = 4;
 
     private static final Logger LOG = LoggerFactory.getLogger(TileCache.class);
 

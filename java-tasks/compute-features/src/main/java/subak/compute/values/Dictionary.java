@@ -15,12 +15,11 @@ import subak.engine.InVector;
 public final class Dictionary {
     private static final int FIRST_CAPACITY = 1024;
 
-    /** What the map and its copy of a long string cost, about. */
-    private static final int BYTES_PER_TEXT = 130;
+    
 
     private final Tuples tuples;
     private final int width;
-    private final Map<String, Integer> longTexts = new HashMap<>();
+    private final TextIndex longTexts;
     /** Each slot holds a hash and the row's number plus one, so most misses never touch the rows. */
     private long[] slots = new long[FIRST_CAPACITY * 2];
 
@@ -32,7 +31,7 @@ public final class Dictionary {
 
     public Dictionary(List<DataType> types) {
         tuples = new Tuples(types, FIRST_CAPACITY);
-        width = tuples.width;
+        width = tuples.width; longTexts = new TextIndex(tuples.texts);
         batch = new long[width][Feed.CHUNK];
     }
 
@@ -54,7 +53,7 @@ public final class Dictionary {
     }
 
     public long bytes() {
-        return tuples.bytes() + (long) Long.BYTES * slots.length + (long) BYTES_PER_TEXT * longTexts.size();
+        return tuples.bytes() + (long) Long.BYTES * slots.length + longTexts.bytes();
     }
 
     /** Gives the numbers of some rows of a chunk, none of which has a null. */
@@ -69,7 +68,7 @@ public final class Dictionary {
                 }
             }
             if (tuples.types[column].kind() == DataType.Kind.STRING) {
-                numberLongTexts(in, rows, count, word);
+                placeLongTexts(in, rows, count, word);
             }
         }
         addBatch(count, numbers);
@@ -84,7 +83,8 @@ public final class Dictionary {
             int word = tuples.offsets[column];
             for (int i = 0; i < count; i++) {
                 if (tuples.types[column].kind() == DataType.Kind.STRING && batch[word][i] == Texts.LONG) {
-                    batch[word + 1][i] = number(new String(other.texts.utf8(Texts.LONG, batch[word + 1][i]), UTF_8));
+                    long place = batch[word + 1][i]; byte[] page = other.texts.page(place);
+batch[word + 1][i] = longTexts.place(page, Texts.start(place), Texts.length(page, place));
                 }
             }
         }
@@ -102,16 +102,15 @@ public final class Dictionary {
         }
     }
 
-    private int number(String longText) {
-        return longTexts.computeIfAbsent(longText, text -> tuples.texts.add(text.getBytes(UTF_8)));
-    }
+    
 
-    private void numberLongTexts(InVector in, int[] rows, int count, int word) {
+    private void placeLongTexts(InVector in, int[] rows, int count, int word) {
         long[] firsts = batch[word];
         for (int i = 0; i < count; i++) {
             if (!InVector.isInline(firsts[i])) {
                 firsts[i] = Texts.LONG;
-                batch[word + 1][i] = number(in.text(rows[i]));
+                byte[] utf8 = in.utf8(rows[i]);
+batch[word + 1][i] = longTexts.place(utf8, 0, utf8.length);
             }
         }
     }

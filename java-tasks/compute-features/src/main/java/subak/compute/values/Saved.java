@@ -6,23 +6,22 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import subak.core.Io;
 
-/** Columns of numbers, and texts, on a stream. A block of numbers is its first one, and each one's distance from that in the fewest bytes. */
+/** Columns of numbers, and texts, on a stream. A block of numbers is its first one, and each one's distance from that in few bytes. */
 public final class Saved {
     private static final int BLOCK = 2048;
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private Saved() {}
 
     public static final class Writer {
         private final DataOutputStream out;
-        private final byte[] block = new byte[BLOCK * Long.BYTES];
-
+        private final ByteBuffer block = ByteBuffer.allocate(BLOCK * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        private final short[] shorts = new short[BLOCK];
+        private final int[] ints = new int[BLOCK];
         private long unpackedBytes;
 
         public Writer(OutputStream out) {
@@ -35,12 +34,12 @@ public final class Saved {
 
         public void text(String text) {
             byte[] bytes = text.getBytes(UTF_8);
-            number(bytes.length);
-            bytes(bytes);
+            bytes(bytes, bytes.length);
         }
 
-        void bytes(byte[] bytes) {
-            Io.run(() -> out.write(bytes));
+        void bytes(byte[] bytes, int length) {
+            number(length);
+            Io.run(() -> out.write(bytes, 0, length));
         }
 
         /** What the arrays of longs written so far take in memory. */
@@ -61,34 +60,53 @@ public final class Saved {
             long[] wide = new long[BLOCK];
             for (int start = 0; start < values.length; start += BLOCK) {
                 int length = Math.min(BLOCK, values.length - start);
-                for (int i = 0; i < length; i++) {
-                    wide[i] = values[start + i];
-                }
+                widen(values, start, length, 0, wide, 0);
                 write(wide, 0, length);
             }
         }
 
         private void write(long[] values, int start, int length) {
             long base = values[start];
-            long magnitudes = 0;
-            for (int i = start; i < start + length; i++) {
-                long distance = values[i] - base;
-                magnitudes |= distance << 1 ^ distance >> 63;
-            }
-            int width = (Long.SIZE + 7 - Long.numberOfLeadingZeros(magnitudes)) / Byte.SIZE;
-            // Each value is written whole, and the next overwrites the bytes that it does not need.
-            for (int i = 0; i < length; i++) {
-                LONGS.set(block, i * width, values[start + i] - base);
+            int width = width(values, start, length);
+            switch (width) {
+                case 1 -> {
+                    byte[] bytes = block.array();
+                    for (int i = 0; i < length; i++) {
+                        bytes[i] = (byte) (values[start + i] - base);
+                    }
+                }
+                case 2 -> {
+                    for (int i = 0; i < length; i++) {
+                        shorts[i] = (short) (values[start + i] - base);
+                    }
+                    block.asShortBuffer().put(shorts, 0, length);
+                }
+                case 4 -> {
+                    narrow(values, start, length, base, ints, 0);
+                    block.asIntBuffer().put(ints, 0, length);
+                }
+                case 8 -> block.asLongBuffer().put(values, start, length);
+                default -> {}
             }
             number(base);
-            number(width);
-            Io.run(() -> out.write(block, 0, length * width));
+            bytes(block.array(), length * width);
+        }
+
+        private static int width(long[] values, int start, int length) {
+            long magnitudes = 0;
+            for (int i = start; i < start + length; i++) {
+                long distance = values[i] - values[start];
+                magnitudes |= distance << 1 ^ distance >> 63;
+            }
+            return magnitudes == 0 ? 0 : magnitudes >>> 8 == 0 ? 1 : magnitudes >>> 16 == 0 ? 2 : magnitudes >>> 32 == 0 ? 4 : 8;
         }
     }
 
     public static final class Reader {
         private final DataInputStream in;
-        private final byte[] block = new byte[BLOCK * Long.BYTES];
+        private final ByteBuffer block = ByteBuffer.allocate(BLOCK * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        private final short[] shorts = new short[BLOCK];
+        private final int[] ints = new int[BLOCK];
 
         public Reader(InputStream in) {
             this.in = new DataInputStream(in);
@@ -99,11 +117,13 @@ public final class Saved {
         }
 
         public String text() {
-            return new String(bytes((int) number()), UTF_8);
+            return new String(bytes(), UTF_8);
         }
 
-        byte[] bytes(int length) {
-            return Io.get(() -> in.readNBytes(length));
+        byte[] bytes() {
+            byte[] bytes = new byte[(int) number()];
+            Io.run(() -> in.readFully(bytes));
+            return bytes;
         }
 
         public long[] longs() {
@@ -127,33 +147,52 @@ public final class Saved {
             for (int start = 0; start < values.length; start += BLOCK) {
                 int length = Math.min(BLOCK, values.length - start);
                 read(wide, 0, length);
-                narrow(wide, values, start, length);
+                narrow(wide, 0, length, 0, values, start);
             }
             return values;
         }
 
         private void read(long[] values, int start, int length) {
             long base = number();
-            int width = (int) number();
-            Io.run(() -> in.readFully(block, 0, length * width));
-            widen(block, width, base, values, start, length);
+            int size = (int) number();
+            Io.run(() -> in.readFully(block.array(), 0, size));
+            switch (size / length) {
+                case 0 -> Arrays.fill(values, start, start + length, base);
+                case 1 -> widen(block.array(), length, base, values, start);
+                case 2 -> {
+                    block.asShortBuffer().get(shorts, 0, length);
+                    widen(shorts, length, base, values, start);
+                }
+                case 4 -> {
+                    block.asIntBuffer().get(ints, 0, length);
+                    widen(ints, 0, length, base, values, start);
+                }
+                default -> block.asLongBuffer().get(values, start, length);
+            }
         }
     }
 
-    private static void widen(byte[] block, int width, long base, long[] values, int start, int length) {
-        int unused = Long.SIZE - width * Byte.SIZE;
-        if (width == 0) {
-            Arrays.fill(values, start, start + length, base);
-            return;
-        }
-        for (int i = 0, at = 0; i < length; i++, at += width) {
-            values[start + i] = base + ((long) LONGS.get(block, at) << unused >> unused);
-        }
-    }
-
-    private static void narrow(long[] wide, int[] values, int start, int length) {
+    private static void widen(byte[] from, int length, long base, long[] to, int start) {
         for (int i = 0; i < length; i++) {
-            values[start + i] = (int) wide[i];
+            to[start + i] = base + from[i];
+        }
+    }
+
+    private static void widen(short[] from, int length, long base, long[] to, int start) {
+        for (int i = 0; i < length; i++) {
+            to[start + i] = base + from[i];
+        }
+    }
+
+    private static void widen(int[] from, int first, int length, long base, long[] to, int start) {
+        for (int i = 0; i < length; i++) {
+            to[start + i] = base + from[first + i];
+        }
+    }
+
+    private static void narrow(long[] from, int first, int length, long base, int[] to, int start) {
+        for (int i = 0; i < length; i++) {
+            to[start + i] = (int) (from[first + i] - base);
         }
     }
 }

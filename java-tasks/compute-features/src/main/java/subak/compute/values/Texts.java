@@ -3,50 +3,70 @@ package subak.compute.values;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.stream.Stream;
 
-/** Strings as two words: a short one as DuckDB lays it out, and a long one as {@link #LONG} and its number here. */
+/**
+ * Strings as two words: a short one as DuckDB lays it out, and a long one as {@link #LONG} and its place here. Long ones lie
+ * end to end on pages, each after its length, since millions of small arrays would keep the collector busy.
+ */
 final class Texts {
     static final long LONG = -1;
 
-    /** What an array and its reference cost beyond the bytes. */
-    private static final int OVERHEAD = 28;
+    private static final int LARGEST_PAGE = 8 << 20;
 
-    private volatile byte[][] encoded = new byte[16][];
-    private int size;
-    private long bytes;
+    private volatile byte[][] pages = {new byte[0]};
+    /** How much of the last page is taken. */
+    private int used;
 
-    int add(byte[] utf8) {
-        if (size == encoded.length) {
-            encoded = Arrays.copyOf(encoded, size * 2);
+    /** Gives the text's place. */
+    long add(byte[] utf8, int start, int length) {
+        byte[][] all = pages;
+        if (used + Integer.BYTES + length > all[all.length - 1].length) {
+            all = Arrays.copyOf(all, all.length + 1);
+            all[all.length - 1] = new byte[Math.max(Integer.BYTES + length, Math.min(LARGEST_PAGE, 2 * all[all.length - 2].length))];
+            pages = all;
+            used = 0;
         }
-        byte[][] all = encoded;
-        all[size] = utf8;
-        bytes += OVERHEAD + utf8.length;
-        return size++;
+        byte[] page = all[all.length - 1];
+        ByteBuffer.wrap(page).putInt(used, length).put(used + Integer.BYTES, utf8, start, length);
+        long place = (long) (all.length - 1) << 32 | (used + Integer.BYTES);
+        used += Integer.BYTES + length;
+        return place;
     }
 
+    byte[] page(long place) {
+        return pages[(int) (place >> 32)];
+    }
+
+    static int start(long place) {
+        return (int) place;
+    }
+
+    static int length(byte[] page, long place) {
+        int at = start(place);
+        return page[at - 4] << 24 | (page[at - 3] & 255) << 16 | (page[at - 2] & 255) << 8 | (page[at - 1] & 255);
+    }
+
+    /** Keeps its largest page for new texts. */
     void clear() {
-        size = 0;
-        bytes = 0;
+        pages = new byte[][] {pages[pages.length - 1]};
+        used = 0;
     }
 
     boolean isEmpty() {
-        return size == 0;
+        return used == 0;
     }
 
     long bytes() {
-        return bytes;
+        return Stream.of(pages).mapToLong(page -> page.length).sum();
     }
 
     byte[] utf8(long first, long second) {
         if (first == LONG) {
-            return encoded[(int) second];
+            byte[] page = page(second);
+            return Arrays.copyOfRange(page, start(second), start(second) + length(page, second));
         }
-        byte[] both = ByteBuffer.allocate(16)
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .putLong(first)
-                .putLong(second)
-                .array();
+        byte[] both = ByteBuffer.allocate(16).order(ByteOrder.LITTLE_ENDIAN).putLong(first).putLong(second).array();
         return Arrays.copyOfRange(both, Integer.BYTES, Integer.BYTES + (int) first);
     }
 
@@ -55,8 +75,7 @@ final class Texts {
         if (first != LONG && offset == 0) {
             return Long.reverseBytes(first >>> 32 | second << 32);
         }
-        return ByteBuffer.wrap(Arrays.copyOfRange(utf8(first, second), offset, offset + Long.BYTES))
-                .getLong();
+        return ByteBuffer.wrap(Arrays.copyOfRange(utf8(first, second), offset, offset + Long.BYTES)).getLong();
     }
 
     /** By UTF-8 bytes, as DuckDB sorts. */
@@ -72,17 +91,17 @@ final class Texts {
     }
 
     void save(Saved.Writer out) {
-        int[] lengths = new int[size];
-        Arrays.setAll(lengths, text -> encoded[text].length);
-        out.ints(lengths);
-        for (int text = 0; text < size; text++) {
-            out.bytes(encoded[text]);
+        byte[][] all = pages;
+        out.number(all.length);
+        for (int page = 0; page < all.length; page++) {
+            out.bytes(all[page], page == all.length - 1 ? used : all[page].length);
         }
     }
 
     void restore(Saved.Reader in) {
-        for (int length : in.ints()) {
-            add(in.bytes(length));
-        }
+        byte[][] all = new byte[(int) in.number()][];
+        Arrays.setAll(all, page -> in.bytes());
+        used = all[all.length - 1].length;
+        pages = all;
     }
 }

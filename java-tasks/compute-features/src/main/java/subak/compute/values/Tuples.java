@@ -61,7 +61,8 @@ public final class Tuples {
         for (int column = 0; !other.texts.isEmpty() && column < types.length; column++) {
             int at = size * width + offsets[column];
             if (types[column].kind() == DataType.Kind.STRING && mine[at] == Texts.LONG) {
-                mine[at + 1] = texts.add(other.texts.utf8(Texts.LONG, mine[at + 1]));
+                byte[] page = other.texts.page(mine[at + 1]);
+mine[at + 1] = texts.add(page, Texts.start(mine[at + 1]), Texts.length(page, mine[at + 1]));
             }
         }
         size++;

@@ -35,13 +35,13 @@ public final class PagedFile implements AutoCloseable {
         zstd = new ZstdDecompressCtx();
     }
 
-    /** Gives whether the work on such files went through; if not, what it did is worthless and DuckDB must do it. */
+    /** Gives whether the work on such files went through; if not, what it did is worthless and it must be done another way. */
     public static boolean attempt(Runnable work) {
         try {
             work.run();
             return true;
         } catch (UnusualFile | ZstdException | IndexOutOfBoundsException e) {
-            LOG.debug("reading with DuckDB instead: {}", e.getMessage());
+            LOG.debug("reading another way: {}", e.getMessage());
             return false;
         }
     }

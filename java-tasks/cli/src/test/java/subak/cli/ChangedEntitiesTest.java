@@ -1,6 +1,5 @@
 package subak.cli;
 
-import subak.core.Io;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +11,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import subak.core.Io;
 
 /** The count that validate makes by walking two versions must be the one that a plain join gives. */
 class ChangedEntitiesTest {
@@ -60,14 +60,25 @@ class ChangedEntitiesTest {
         project.write("inbox/1.csv", rows(random, count, IntStream.range(0, count)))
                 .succeed("run");
         for (int file = 2; file <= 3; file++) {
-Files.copy(folder.resolve("lake/features/buyers/snapshot_date=2026-05-01/part-0.parquet"), folder.resolve(file + ".parquet"));
-if (file == 3) { Io.discard(folder.resolve("lake/_subak/cache")); }
-TestProject.Outcome result = project.write("inbox/" + file + ".csv", rows(random, count, random.ints(60, 0, count + 500))).succeed("run", "--json", "-v");
-assertThat(result.err().lines().filter(line -> line.contains("another way"))).hasSize(file - 2).allMatch(line -> line.contains("no digests"));
+            Files.copy(
+                    folder.resolve("lake/features/buyers/snapshot_date=2026-05-01/part-0.parquet"),
+                    folder.resolve(file + ".parquet"));
+            if (file == 3) {
+                Io.discard(folder.resolve("lake/_subak/cache"));
+            }
+            TestProject.Outcome result = project.write(
+                            "inbox/" + file + ".csv", rows(random, count, random.ints(60, 0, count + 500)))
+                    .succeed("run", "--json", "-v");
+            assertThat(result.err().lines().filter(line -> line.contains("another way")))
+                    .hasSize(file - 2)
+                    .allMatch(line -> line.contains("no digests"));
 
-assertThat(project.sql("SELECT count(*) FROM '" + file + ".parquet' a FULL JOIN features.buyers b USING (" + entity + ") WHERE (a.top_1d, a.note_1d) IS DISTINCT FROM (b.top_1d, b.note_1d)"))
-.containsExactly(result.json().at("/published/0/changed_entities").asText());
-} }
+            assertThat(project.sql("SELECT count(*) FROM '" + file + ".parquet' a FULL JOIN features.buyers b USING ("
+                            + entity + ") WHERE (a.top_1d, a.note_1d) IS DISTINCT FROM (b.top_1d, b.note_1d)"))
+                    .containsExactly(
+                            result.json().at("/published/0/changed_entities").asText());
+        }
+    }
 
     private static String rows(Random random, int count, IntStream ids) {
         return ids.mapToObj(id -> id + ",2026-05-01," + (random.nextInt(2 * count) - count) + ","

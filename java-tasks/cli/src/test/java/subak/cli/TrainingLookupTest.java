@@ -48,7 +48,7 @@ class TrainingLookupTest {
                   pair: "[n_1d, NULL]"
             """;
 
-    /** The first has more than one row group. */
+    /** The first has more than one row group, and labels enough for two threads to write. */
     @ParameterizedTest
     @CsvSource(
             delimiter = ';',
@@ -68,7 +68,7 @@ class TrainingLookupTest {
         project.succeed("run");
         project.write(
                 "labels.csv",
-                IntStream.range(0, 4000)
+                IntStream.range(0, entities > 100_000 ? 70_000 : 4000)
                         .mapToObj(place ->
                                 label(place, random.nextInt(entities + 99) - entities / 2 - 50, 2 + random.nextInt(3)))
                         .collect(joining("\n", "place,id,name,wide,kind,town,asked\n", "\n")));

@@ -1,17 +1,17 @@
 package subak.engine;
 
-import subak.core.Failure;
-import org.duckdb.DuckDBBindings;
-import java.lang.invoke.MethodType;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
+import org.duckdb.DuckDBBindings;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBWritableVector;
+import subak.core.Failure;
 import subak.core.project.DataType;
 
 /**
@@ -30,12 +30,16 @@ final class DriverInternals {
 
     private static final MethodHandle LONG_TEXT = longTextReader();
 
-private DriverInternals() {}
+    private DriverInternals() {}
 
-/** A string's bytes, from a vector's data. */
-static byte[] longText(ByteBuffer data, int row) {
-try { return (byte[]) LONG_TEXT.invokeExact(data, (long) row); } catch (Throwable e) { throw Failure.of(e); }
-}
+    /** A string's bytes, from a vector's data. */
+    static byte[] longText(ByteBuffer data, int row) {
+        try {
+            return (byte[]) LONG_TEXT.invokeExact(data, (long) row);
+        } catch (Throwable e) {
+            throw Failure.of(e);
+        }
+    }
 
     /** The bytes that one value takes. */
     static int width(DataType type) {
@@ -60,12 +64,18 @@ try { return (byte[]) LONG_TEXT.invokeExact(data, (long) row); } catch (Throwabl
     }
 
     private static MethodHandle longTextReader() {
-try {
-return MethodHandles.privateLookupIn(DuckDBBindings.class, MethodHandles.lookup()).findStatic(DuckDBBindings.class, "duckdb_vector_get_string", MethodType.methodType(byte[].class, ByteBuffer.class, long.class));
-} catch (ReflectiveOperationException e) { throw new IllegalStateException("this DuckDB driver reads strings differently", e); }
-}
+        try {
+            return MethodHandles.privateLookupIn(DuckDBBindings.class, MethodHandles.lookup())
+                    .findStatic(
+                            DuckDBBindings.class,
+                            "duckdb_vector_get_string",
+                            MethodType.methodType(byte[].class, ByteBuffer.class, long.class));
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("this DuckDB driver reads strings differently", e);
+        }
+    }
 
-private static VarHandle field(Class<?> owner, String name) {
+    private static VarHandle field(Class<?> owner, String name) {
         try {
             return MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
                     .findVarHandle(owner, name, ByteBuffer.class);

@@ -1,10 +1,8 @@
 package subak.engine;
 
-import java.util.Arrays;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBReadableVector;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +10,7 @@ import subak.core.project.DataType;
 
 /** One column of a chunk that DuckDB gives. It is valid until the next chunk, and a null row holds anything. */
 public final class InVector implements ColumnValues {
-    
+
     private final ByteBuffer data;
     private final @Nullable ByteBuffer validity;
     private final int width;
@@ -71,8 +69,6 @@ public final class InVector implements ColumnValues {
     public static boolean isInline(long bits) {
         return (int) bits <= DriverInternals.LONGEST_INLINE;
     }
-
-    
 
     @Override
     public int equalRows(int row, ColumnValues values, int otherRow, int count) {

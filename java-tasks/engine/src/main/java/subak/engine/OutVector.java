@@ -120,11 +120,14 @@ public final class OutVector {
     }
 
     /** Mixes each row's value, or that it is null, into that row's hash. It may use {@code values}, two for each row. */
-void mixInto(long[] hashes, int rows, long[] values) { int words = width == 16 ? 2 : 1;
+    void mixInto(long[] hashes, int rows, long[] values) {
+        int words = width == 16 ? 2 : 1;
         if (width >= Long.BYTES) {
             data.asLongBuffer().get(values, 0, rows * words);
         } else {
-            for (int row = 0; row < rows; row++) { values[row] = width == 4 ? data.getInt(row * 4) : width == 2 ? data.getShort(row * 2) : data.get(row); }
+            for (int row = 0; row < rows; row++) {
+                values[row] = width == 4 ? data.getInt(row * 4) : width == 2 ? data.getShort(row * 2) : data.get(row);
+            }
         }
         for (int row = 0; longStrings != null && row < rows; row++) {
             if (longStrings[row] != null) {

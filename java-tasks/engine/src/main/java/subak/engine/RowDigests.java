@@ -42,7 +42,7 @@ public record RowDigests(Store store, String featureSet) {
     public static Feed taken(Feed feed, OutputStream digests) {
         long[] hashes = new long[Feed.CHUNK];
         long[] spare = new long[2 * Feed.CHUNK];
-ByteBuffer bytes = ByteBuffer.allocate(Feed.CHUNK * Integer.BYTES);
+        ByteBuffer bytes = ByteBuffer.allocate(Feed.CHUNK * Integer.BYTES);
         return new Feed() {
             @Override
             public List<Field> fields() {

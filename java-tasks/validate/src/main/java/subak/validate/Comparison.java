@@ -17,15 +17,13 @@ import subak.engine.pages.PagedFile;
 final class Comparison {
     private static final int SAMPLE = 5;
 
-    private final int entityColumns;
     private final boolean sameColumns;
     private final List<String> sample = new ArrayList<>();
     private long added;
     private long removed;
     private long altered;
 
-    private Comparison(int entityColumns, boolean sameColumns) {
-        this.entityColumns = entityColumns;
+    private Comparison(boolean sameColumns) {
         this.sameColumns = sameColumns;
     }
 
@@ -41,11 +39,11 @@ final class Comparison {
             return new Verdict.Change(version, true, 0, List.of());
         }
         Readers readers = new Readers(context, definition, sameColumns);
-        int entityColumns = definition.entity().size();
+
         int shards = after.files().size();
         if (before.files().size() == shards) {
             Function<Readers.Reader, Optional<Comparison>> byShard = reader -> {
-                Comparison comparison = new Comparison(entityColumns, sameColumns);
+                Comparison comparison = new Comparison(sameColumns);
                 return PagedFile.attempt(() -> comparison.compareShards(reader, before, after))
                         ? Optional.of(comparison)
                         : Optional.empty();
@@ -58,11 +56,11 @@ final class Comparison {
                     .or(() -> byShard.apply(readers.ofDuckDb()))
                     .orElseThrow();
             // If the shards were cut by another of the entity's columns, an entity has left one and joined another.
-            if (shards == 1 || entityColumns == 1 || found.added == 0 || found.removed == 0) {
+            if (shards == 1 || definition.entity().size() == 1 || found.added == 0 || found.removed == 0) {
                 return found.change(version);
             }
         }
-        Comparison whole = new Comparison(entityColumns, sameColumns);
+        Comparison whole = new Comparison(sameColumns);
         whole.compare(readers.ofDuckDb(), before.files(), after.files());
         return whole.change(version);
     }

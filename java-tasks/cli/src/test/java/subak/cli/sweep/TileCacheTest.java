@@ -1,6 +1,5 @@
 package subak.cli.sweep;
 
-import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -16,7 +15,7 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 import subak.cli.TestProject;
 import subak.core.store.Store;
 
@@ -48,10 +47,10 @@ class TileCacheTest {
                   latest: {agg: last_k, k: 2, of: item, windows: %1$s}
             """;
 
-    /** The least memory gives each buyer a range and a file of their own. */
-@ParameterizedTest
+    /** With little memory, the buyers are taken in ranges, and each range has a file. */
+    @ParameterizedTest
     @CsvSource({"all, 1g", "60d, 1g", "all, 0.1m", "60d, 0.1m"})
-void nightsEqualAFreshComputation(String window, String memory, @TempDir Path folder) throws IOException {
+    void nightsEqualAFreshComputation(String window, String memory, @TempDir Path folder) throws IOException {
         Random random = new Random(5);
         TestProject project = new TestProject(folder).write("subak.yml", PROJECT.formatted(window));
         SortedSet<String> daysRead = Collections.synchronizedSortedSet(new TreeSet<>());
@@ -59,8 +58,10 @@ void nightsEqualAFreshComputation(String window, String memory, @TempDir Path fo
         Path cache = folder.resolve("lake/_subak/cache/tiles/buyer.0.0");
         project.write("inbox/0.csv", events(random, 0, 80));
         for (int night = 1, day = 80; night <= 9; night++, day += 6) {
-            // Each file reaches three days back into the last; one reaches past the cache's start, and one into history.
-            project.write("inbox/" + night + ".csv", events(random, night == 5 ? 30 : night == 3 ? day - 25 : day - 8, day));
+            // Each file reaches three days back into the last; one reaches past the cache's start, and one into
+            // history.
+            project.write(
+                    "inbox/" + night + ".csv", events(random, night == 5 ? 30 : night == 3 ? day - 25 : day - 8, day));
             if (night == 7) {
                 byte[] bytes = Files.readAllBytes(cache);
                 bytes[bytes.length - 20] ^= 1;
@@ -73,6 +74,7 @@ void nightsEqualAFreshComputation(String window, String memory, @TempDir Path fo
                         .isGreaterThan(START.plusDays(day - 30L).toString());
             }
         }
+        assertThat(Files.exists(cache.resolveSibling("buyer.0.1"))).isEqualTo(!memory.equals("1g"));
         project.succeed("verify", "--recompute");
     }
 
@@ -81,8 +83,8 @@ void nightsEqualAFreshComputation(String window, String memory, @TempDir Path fo
         for (int row = 0; row < 3 * (lastDay - firstDay + 1); row++) {
             int day = firstDay + random.nextInt(lastDay - firstDay + 1);
             // Buyers come and go, so that some have only history and some have none.
-            csv.append("the buyer called " + (day / 20 + random.nextInt(3)) + "," + START.plusDays(day) + "," + random.nextDouble()
-                    + ",an item called " + random.nextInt(50) + "\n");
+            csv.append("the buyer called " + (day / 20 + random.nextInt(3)) + "," + START.plusDays(day) + ","
+                    + random.nextDouble() + ",an item called " + random.nextInt(50) + "\n");
         }
         return csv.toString();
     }

@@ -27,7 +27,7 @@ record EntityRange(@Nullable Tuples from, @Nullable Tuples upTo) {
 
     /** Whether the other starts where this does, and ends no later. */
     boolean startsWith(EntityRange other) {
-        boolean sameStart = from == null || other.from == null
+        boolean sameStart = (from == null || other.from == null)
                 ? from == null && other.from == null
                 : from.compare(0, other.from, 0) == 0;
         return sameStart && (upTo == null || (other.upTo != null && upTo.compare(0, other.upTo, 0) >= 0));

@@ -1,11 +1,7 @@
 package subak.compute.values;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import subak.core.project.DataType;
 import subak.engine.Feed;
@@ -13,9 +9,7 @@ import subak.engine.InVector;
 
 /** Numbers the distinct rows of a few columns from zero. */
 public final class Dictionary {
-    private static final int FIRST_CAPACITY = 1024;
-
-    
+    private static final int FIRST_CAPACITY = 16;
 
     private final Tuples tuples;
     private final int width;
@@ -31,7 +25,8 @@ public final class Dictionary {
 
     public Dictionary(List<DataType> types) {
         tuples = new Tuples(types, FIRST_CAPACITY);
-        width = tuples.width; longTexts = new TextIndex(tuples.texts);
+        width = tuples.width;
+        longTexts = new TextIndex(tuples.texts);
         batch = new long[width][Feed.CHUNK];
     }
 
@@ -83,8 +78,9 @@ public final class Dictionary {
             int word = tuples.offsets[column];
             for (int i = 0; i < count; i++) {
                 if (tuples.types[column].kind() == DataType.Kind.STRING && batch[word][i] == Texts.LONG) {
-                    long place = batch[word + 1][i]; byte[] page = other.texts.page(place);
-batch[word + 1][i] = longTexts.place(page, Texts.start(place), Texts.length(page, place));
+                    long place = batch[word + 1][i];
+                    byte[] page = other.texts.page(place);
+                    batch[word + 1][i] = longTexts.place(page, Texts.start(place), Texts.length(page, place));
                 }
             }
         }
@@ -102,15 +98,13 @@ batch[word + 1][i] = longTexts.place(page, Texts.start(place), Texts.length(page
         }
     }
 
-    
-
     private void placeLongTexts(InVector in, int[] rows, int count, int word) {
         long[] firsts = batch[word];
         for (int i = 0; i < count; i++) {
             if (!InVector.isInline(firsts[i])) {
                 firsts[i] = Texts.LONG;
                 byte[] utf8 = in.utf8(rows[i]);
-batch[word + 1][i] = longTexts.place(utf8, 0, utf8.length);
+                batch[word + 1][i] = longTexts.place(utf8, 0, utf8.length);
             }
         }
     }
@@ -148,7 +142,7 @@ batch[word + 1][i] = longTexts.place(utf8, 0, utf8.length);
         for (int i = 0; i < count; i++) {
             int hash = (int) (hashes[i] >>> 32);
             long first = slots[hash & mask];
-            long other = -(((first >>> 32) ^ (hashes[i] >>> 32))) >> 63;
+            long other = -((first ^ hashes[i]) >>> 32) >> 63;
             int number = (int) ((first & ~other) | (slots[(hash + 1) & mask] & other)) - 1;
             differences[i] = number >> 31;
             numbers[i] = number & ~(number >> 31);

@@ -98,7 +98,9 @@ public final class Saved {
                 long distance = values[i] - values[start];
                 magnitudes |= distance << 1 ^ distance >> 63;
             }
-            return magnitudes == 0 ? 0 : magnitudes >>> 8 == 0 ? 1 : magnitudes >>> 16 == 0 ? 2 : magnitudes >>> 32 == 0 ? 4 : 8;
+            return magnitudes == 0
+                    ? 0
+                    : magnitudes >>> 8 == 0 ? 1 : magnitudes >>> 16 == 0 ? 2 : magnitudes >>> 32 == 0 ? 4 : 8;
         }
     }
 

@@ -9,6 +9,7 @@ final class TextIndex {
     private final CRC32C checksum = new CRC32C();
     /** Pairs of a hash and a place; no text has the place zero. */
     private long[] slots = new long[32];
+
     private int size;
 
     TextIndex(Texts texts) {

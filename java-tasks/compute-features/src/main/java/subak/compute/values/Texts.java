@@ -23,7 +23,8 @@ final class Texts {
         byte[][] all = pages;
         if (used + Integer.BYTES + length > all[all.length - 1].length) {
             all = Arrays.copyOf(all, all.length + 1);
-            all[all.length - 1] = new byte[Math.max(Integer.BYTES + length, Math.min(LARGEST_PAGE, 2 * all[all.length - 2].length))];
+            all[all.length - 1] =
+                    new byte[Math.max(Integer.BYTES + length, Math.min(LARGEST_PAGE, 2 * all[all.length - 2].length))];
             pages = all;
             used = 0;
         }
@@ -66,7 +67,11 @@ final class Texts {
             byte[] page = page(second);
             return Arrays.copyOfRange(page, start(second), start(second) + length(page, second));
         }
-        byte[] both = ByteBuffer.allocate(16).order(ByteOrder.LITTLE_ENDIAN).putLong(first).putLong(second).array();
+        byte[] both = ByteBuffer.allocate(16)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putLong(first)
+                .putLong(second)
+                .array();
         return Arrays.copyOfRange(both, Integer.BYTES, Integer.BYTES + (int) first);
     }
 
@@ -75,7 +80,8 @@ final class Texts {
         if (first != LONG && offset == 0) {
             return Long.reverseBytes(first >>> 32 | second << 32);
         }
-        return ByteBuffer.wrap(Arrays.copyOfRange(utf8(first, second), offset, offset + Long.BYTES)).getLong();
+        return ByteBuffer.wrap(Arrays.copyOfRange(utf8(first, second), offset, offset + Long.BYTES))
+                .getLong();
     }
 
     /** By UTF-8 bytes, as DuckDB sorts. */

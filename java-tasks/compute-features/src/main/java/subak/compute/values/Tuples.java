@@ -62,7 +62,7 @@ public final class Tuples {
             int at = size * width + offsets[column];
             if (types[column].kind() == DataType.Kind.STRING && mine[at] == Texts.LONG) {
                 byte[] page = other.texts.page(mine[at + 1]);
-mine[at + 1] = texts.add(page, Texts.start(mine[at + 1]), Texts.length(page, mine[at + 1]));
+                mine[at + 1] = texts.add(page, Texts.start(mine[at + 1]), Texts.length(page, mine[at + 1]));
             }
         }
         size++;

@@ -2,11 +2,15 @@ package subak.publish;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import subak.core.Failure;
 import subak.core.Parallel;
+import subak.core.Words;
 import subak.core.lake.Definition;
+import subak.core.lake.Table;
 import subak.core.lake.View;
 import subak.core.lake.Waiver;
 import subak.core.plan.Dates;
@@ -103,12 +107,23 @@ public final class PublishManifest {
     }
 
     private void requireNothingLeft(Planner planner) {
-        boolean left = bench.listing(dates)
-                .filter(listing -> listing.meaning().equals(set.meaning()))
-                .map(listing -> listing.due().stream().anyMatch(due -> planner.awaits(listing, due)))
+        Optional<Workbench.Listing> found =
+                bench.listing(dates).filter(listing -> listing.meaning().equals(set.meaning()));
+        boolean left = found.map(listing -> listing.due().stream().anyMatch(due -> planner.awaits(listing, due)))
                 .orElseGet(() -> !planner.due(dates, false, context.now()).isEmpty());
         if (left) {
             throw notValidated("has snapshots with no verdict");
+        }
+        // What has only turned stale since is reported instead: a rival's merge does that, and no retry of this task
+        // undoes it.
+        Set<LocalDate> published =
+                context.lake().lastSeen().rows(Table.SNAPSHOTS, set.name()).keySet();
+        List<LocalDate> missing = planner.selected(dates, context.now()).stream()
+                .filter(day -> !published.contains(day))
+                .toList();
+        if (!missing.isEmpty()) {
+            throw Failure.retry(set.name() + " has no verdict for " + Words.days(missing) + "; run compute-features"
+                    + dates.arguments() + " and validate" + dates.arguments() + " first");
         }
     }
 

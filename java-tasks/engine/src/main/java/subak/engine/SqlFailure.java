@@ -12,6 +12,9 @@ public final class SqlFailure extends Failure {
     private static final Pattern DAMAGED_FILE =
             Pattern.compile("(?i)magic bytes|too small to be a Parquet|TProtocolException|decompress|No files found");
 
+    private static final Pattern NO_MEMORY =
+            Pattern.compile("Failed to commit: .*(failed to pin|failed to allocate|could not allocate)");
+
     private final String reason;
 
     private SqlFailure(Exit exit, String message, String reason, SQLException cause) {
@@ -29,7 +32,15 @@ public final class SqlFailure extends Failure {
         if (DAMAGED_FILE.matcher(reason).find()) {
             return new SqlFailure(Exit.REFUSED, "a Parquet file is damaged or missing: " + reason, reason, error);
         }
-        return switch (kind) {
+        // DuckDB calls a full spill folder a lack of memory, and calls that a failed commit while it fills a table.
+        if (reason.contains("max_temp_directory_size")) {
+            return new SqlFailure(
+                    Exit.RETRY,
+                    "no room is left to spill to; free space in TMPDIR, or point it at a larger disk",
+                    reason,
+                    error);
+        }
+        return switch (NO_MEMORY.matcher(reason).lookingAt() ? "Out of Memory" : kind) {
             case "IO", "Permission" -> new SqlFailure(Exit.RETRY, "cannot read or write: " + reason, reason, error);
             case "Out of Memory" ->
                 new SqlFailure(Exit.RETRY, "out of memory; give Subak more memory, or fewer --threads", reason, error);

@@ -40,6 +40,13 @@ class DuckTest {
     }
 
     @Test
+    void aFullSpillFolderIsNotBlamedOnMemory() {
+        duck.execute("SET GLOBAL memory_limit = '16MB'; SET GLOBAL max_temp_directory_size = '1MB'");
+        assertThatThrownBy(() -> duck.execute("CREATE TABLE big AS SELECT hash(i) AS h FROM range(9000000) t(i)"))
+                .hasMessageContaining("free space in TMPDIR");
+    }
+
+    @Test
     void anErrorLateInAQueryIsNotMistakenForItsEnd() {
         assertThatThrownBy(() -> duck.list(FAILS_LATE, row -> 1)).hasMessageContaining("oops");
     }

@@ -23,6 +23,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <duckdb.version>2.0.0.1</duckdb.version>
+    <!-- Its zone rules must equal DuckDB's, which ZoneRulesTest checks: upgrade the two together. -->
+    <threetenbp.version>1.7.5</threetenbp.version>
     <duckdb.platform>linux_amd64</duckdb.platform>
     <fastexcel.version>0.20.2</fastexcel.version>
     <parquet.version>1.18.2</parquet.version>
@@ -104,6 +106,11 @@
         <artifactId>duckdb_jdbc</artifactId>
         <version>${duckdb.version}</version>
         <classifier>${duckdb.platform}</classifier>
+      </dependency>
+      <dependency>
+        <groupId>org.threeten</groupId>
+        <artifactId>threetenbp</artifactId>
+        <version>${threetenbp.version}</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>
@@ -245,7 +252,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseParallelGC</argLine>
+            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseParallelGC -Djava.time.zone.DefaultZoneRulesProvider=subak.core.ShippedZoneRules</argLine>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>

@@ -22,6 +22,7 @@ import subak.cli.report.ReportCommand;
 import subak.cli.retract.RetractCommand;
 import subak.cli.training.TrainingSetCommand;
 import subak.compute.ComputeFeaturesCommand;
+import subak.core.Zones;
 import subak.core.task.BaseCommand;
 import subak.core.task.Commands;
 import subak.core.task.Environment;
@@ -72,6 +73,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        Zones.install();
         System.exit(run(Environment.system(), arguments));
     }
 

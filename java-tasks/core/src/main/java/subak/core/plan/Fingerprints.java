@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import subak.core.Digest;
+import subak.core.Zones;
 import subak.core.lake.Manifest;
 import subak.core.lake.Partition;
 import subak.core.lake.Table;
@@ -37,7 +38,8 @@ public final class Fingerprints {
                         .map(data -> data.file().sha256())
                         .orElse(""))
                 .toList();
-        String inputs = Digest.of(SEMANTICS, set.meaning(), lookups);
+        String inputs = Digest.of(
+                SEMANTICS, set.meaning(), lookups, Zones.meaning(set.source().dayZone()));
         Source source = set.source();
         // One file shows the order of its events. Among several, a new time or key can change it and leave each file as
         // it was.

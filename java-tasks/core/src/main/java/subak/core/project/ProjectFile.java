@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import subak.core.Digest;
 import subak.core.Failure;
+import subak.core.Zones;
 
 /** Reads {@code subak.yml}. */
 public final class ProjectFile {
@@ -41,7 +42,7 @@ public final class ProjectFile {
         Setting root = YamlDocument.parse(bytes);
         Section project = new Section(root, Keys.PROJECT);
         String name = project.require("name").matching("[A-Za-z0-9][\\w.-]{0,99}", "letters, digits, _, . and - only");
-        ZoneId zone = project.or("timezone", ProjectFile::namedZone, ZoneId.of("UTC"));
+        ZoneId zone = project.or("timezone", ProjectFile::namedZone, Zones.UTC);
         project.find("schedule")
                 .ifPresent(
                         schedule -> schedule.matching("@\\w+|\\S+(\\s+\\S+){4}", "a cron line such as \"0 6 * * *\""));
@@ -69,7 +70,7 @@ public final class ProjectFile {
     /** DuckDB cuts days by named zones only, and has one for each whole-hour offset. */
     private static ZoneId namedZone(Setting setting) {
         ZoneId zone = setting.zone();
-        if (ZoneId.getAvailableZoneIds().contains(zone.getId())) {
+        if (zone.equals(Zones.UTC) || ZoneId.getAvailableZoneIds().contains(zone.getId())) {
             return zone;
         }
         int seconds = zone.getRules().getOffset(Instant.EPOCH).getTotalSeconds();

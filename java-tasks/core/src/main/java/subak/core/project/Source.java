@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import subak.core.Digest;
+import subak.core.Zones;
 
 /**
  * A typed table of events.
@@ -65,8 +66,8 @@ public record Source(
     public String reading(Format feedFormat, ZoneId feedZone) {
         return Digest.of(
                 feedFormat.meaning(),
-                feedZone,
-                dayZone,
+                Zones.meaning(feedZone),
+                Zones.meaning(dayZone),
                 schema.meaning(),
                 time,
                 key,
@@ -75,7 +76,7 @@ public record Source(
                 Expression.meaning(where));
     }
 
-    /** Each {@link #reading} that a batch may have been typed under, and still be right. */
+    /** Each {@link #reading} that a batch may have been typed under and still be right, unless it has kept its own feed. */
     public Set<String> readings() {
         Set<String> readings = new HashSet<>(Set.of(reading(format, zone)));
         if (origin instanceof Origin.Globs globs) {

@@ -12,7 +12,7 @@ sources:
     partition_by: unit
     shards: {by: pond, count: 2}
   visits:
-    files: inbox/visits-*.csv
+    files: [{glob: inbox/visits-*.csv, timezone: Asia/Makassar, format: {type: csv}}]
     columns: {pond: string, day: date}
     time: day
 feature_sets:

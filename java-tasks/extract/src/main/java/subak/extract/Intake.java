@@ -169,6 +169,7 @@ final class Intake {
         }
         return new Batch(
                 readings.digest(delivery),
+                readings.feed(delivery),
                 lake.add(folder, "parquet", judgement.typed(), tally.kept()),
                 tally.accepted(),
                 tally.filtered(),

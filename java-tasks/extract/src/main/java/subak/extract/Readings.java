@@ -7,9 +7,10 @@ import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
-import subak.core.Failure;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import subak.core.lake.Batch;
 import subak.core.lake.Delivery;
 import subak.core.lake.Lake;
@@ -26,23 +27,30 @@ import subak.extract.read.InputFile;
 /** Which format and zone each of a source's deliveries is read in. */
 final class Readings {
     /** @param digest the {@link Source#reading} of this format and zone */
-    private record Reading(Format format, ZoneId zone, String digest) {}
+    private record Reading(Format format, ZoneId zone, String digest, Batch.@Nullable Feed feed) {}
 
     private final Source source;
     private final Lake lake;
     private final Map<Glob, Reading> feeds = new LinkedHashMap<>();
+    private final Map<Batch.Feed, Reading> keptFeeds = new ConcurrentHashMap<>();
     private final Reading own;
 
     Readings(Context context, Source source) {
         this.source = source;
         lake = context.lake();
-        own = reading(source.format(), source.zone());
+        own = reading(source.format(), source.zone(), null);
         if (source.origin() instanceof Origin.Globs globs) {
             for (Origin.Feed feed : globs.feeds()) {
                 Glob glob = Glob.of(
                         feed.glob().fill(context.environment().variables()),
                         context.project().folder());
-                feeds.put(glob, reading(feed.format(), feed.zone()));
+                boolean differs =
+                        !feed.format().equals(own.format()) || !feed.zone().equals(own.zone());
+                feeds.put(
+                        glob,
+                        differs
+                                ? reading(feed.format(), feed.zone(), new Batch.Feed(feed.format(), feed.zone()))
+                                : own);
             }
         }
     }
@@ -69,7 +77,11 @@ final class Readings {
         return of(delivery).digest();
     }
 
-    /** The deliveries that count, but were typed under another definition. */
+    Batch.@Nullable Feed feed(Delivery delivery) {
+        return of(delivery).feed();
+    }
+
+    /** The deliveries that count, but were typed under another definition, or do not record their feed. */
     List<Delivery> outdated(Manifest manifest) {
         Map<Integer, Batch> batches = manifest.rows(Table.BATCHES, source.name());
         Set<Integer> retracted = manifest.rows(Table.RETRACTIONS, source.name()).keySet();
@@ -77,7 +89,10 @@ final class Readings {
                 .filter(delivery -> !retracted.contains(delivery.number()))
                 .filter(delivery -> {
                     Batch batch = batches.get(delivery.number());
-                    return batch == null || !batch.reading().equals(digest(delivery));
+                    Reading reading = of(delivery);
+                    return batch == null
+                            || !batch.reading().equals(reading.digest())
+                            || !Objects.equals(batch.feed(), reading.feed());
                 })
                 .toList();
     }
@@ -88,31 +103,29 @@ final class Readings {
                 return feed.getValue();
             }
         }
-        return feeds.isEmpty() ? own : withoutGlob(delivery);
+        return withoutGlob(delivery);
     }
 
     /** Moving an inbox must not change the zone or format that its old deliveries are read in. */
     private Reading withoutGlob(Delivery delivery) {
-        Manifest manifest = lake.lastSeen();
-        String typedAs = manifest.row(Table.BATCHES, source.name(), delivery.number())
-                .map(Batch::reading)
-                .orElse(own.digest());
-        List<Reading> offered = Stream.concat(Stream.of(own), feeds.values().stream())
-                .distinct()
-                .toList();
-        boolean redefined = manifest.row(Table.SOURCES, source.name())
-                .filter(merged -> merged.merging().equals(source.merging()))
-                .isEmpty();
-        return offered.stream()
-                .filter(reading -> reading.digest().equals(typedAs) || (redefined && offered.size() == 1))
+        Batch batch = lake.lastSeen()
+                .row(Table.BATCHES, source.name(), delivery.number())
+                .orElse(null);
+        if (batch == null) {
+            return own;
+        }
+        Batch.Feed kept = batch.feed();
+        if (kept != null) {
+            return keptFeeds.computeIfAbsent(kept, feed -> reading(feed.format(), feed.zone(), feed));
+        }
+        // The source's settings may have moved to a glob along with the inbox.
+        return feeds.values().stream()
+                .filter(reading -> reading.digest().equals(batch.reading()))
                 .findFirst()
-                .orElseThrow(
-                        () -> Failure.usage(
-                                source.name() + " has kept " + delivery.path()
-                                        + ", but no glob says any more which format and zone it has; put its glob back under files, even if the folder is gone"));
+                .orElse(own);
     }
 
-    private Reading reading(Format format, ZoneId zone) {
-        return new Reading(format, zone, source.reading(format, zone));
+    private Reading reading(Format format, ZoneId zone, Batch.@Nullable Feed feed) {
+        return new Reading(format, zone, source.reading(format, zone), feed);
     }
 }

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import subak.core.Digest;
@@ -148,8 +147,7 @@ final class Step implements AutoCloseable {
     }
 
     void requireTyped() {
-        Set<String> readings = source.readings();
-        if (!after.taken().values().stream().allMatch(batch -> readings.contains(batch.reading()))) {
+        if (!after.taken().values().stream().allMatch(Batch.typedAs(source))) {
             throw Failure.retry("the deliveries of " + source.name()
                     + " were typed under another definition; run subak extract first");
         }

@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,6 +17,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import subak.core.Failure;
 import subak.core.Words;
+import subak.core.lake.Batch;
 import subak.core.lake.Delivery;
 import subak.core.lake.Manifest;
 import subak.core.lake.Retraction;
@@ -70,10 +72,9 @@ public final class RetractCommand extends ProjectCommand {
     /** Whether the deliveries that count are typed as the source now is. Not if the chosen one held up a new definition, or missed one. */
     private static boolean isTyped(Source source, Manifest manifest) {
         Set<Integer> retracted = manifest.rows(Table.RETRACTIONS, source.name()).keySet();
-        Set<String> readings = source.readings();
+        Predicate<Batch> typed = Batch.typedAs(source);
         return manifest.rows(Table.BATCHES, source.name()).entrySet().stream()
-                .allMatch(batch -> retracted.contains(batch.getKey())
-                        || readings.contains(batch.getValue().reading()));
+                .allMatch(batch -> retracted.contains(batch.getKey()) || typed.test(batch.getValue()));
     }
 
     private long record(Context context, List<Delivery> chosen) {

@@ -11,10 +11,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import subak.cli.TestProject;
 import subak.core.Io;
+import subak.core.lake.Batch;
 import subak.core.lake.Lake;
 import subak.core.lake.Layout;
 import subak.core.lake.Manifest;
 import subak.core.lake.Table;
+import subak.core.project.Format;
 
 /** A lake that format 1 wrote, without its view or working files. It is never written again: every build must open it. */
 class FormatOneTest {
@@ -48,6 +50,13 @@ class FormatOneTest {
                 .containsExactly("1,north east,1.50", "2,,2.25", "3,north east,3.00");
         assertThat(query("SELECT pond FROM visits ORDER BY 1")).containsExactly("A", "B");
         assertThat(farm.succeed("rejects", "feeds").out()).contains("heavy");
+    }
+
+    @Test
+    void aBatchRecordsItsFeed() {
+        Batch.Feed feed = Shop.head(farm).rows(Table.BATCHES, "visits").get(1).feed();
+        assertThat(feed.zone()).hasToString("Asia/Makassar");
+        assertThat(feed.format().type()).isEqualTo(Format.Type.CSV);
     }
 
     @Test

@@ -5,12 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import subak.core.Failure;
 import subak.core.Parallel;
 import subak.core.Words;
 import subak.core.lake.Definition;
-import subak.core.lake.Table;
 import subak.core.lake.View;
 import subak.core.lake.Waiver;
 import subak.core.plan.Dates;
@@ -116,11 +114,7 @@ public final class PublishManifest {
         }
         // What has only turned stale since is reported instead: a rival's merge does that, and no retry of this task
         // undoes it.
-        Set<LocalDate> published =
-                context.lake().lastSeen().rows(Table.SNAPSHOTS, set.name()).keySet();
-        List<LocalDate> missing = planner.selected(dates, context.now()).stream()
-                .filter(day -> !published.contains(day))
-                .toList();
+        List<LocalDate> missing = planner.unpublished(dates, context.now());
         if (!missing.isEmpty()) {
             throw Failure.retry(set.name() + " has no verdict for " + Words.days(missing) + "; run compute-features"
                     + dates.arguments() + " and validate" + dates.arguments() + " first");

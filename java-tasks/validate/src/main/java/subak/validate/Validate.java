@@ -8,6 +8,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import subak.core.Failure;
 import subak.core.Parallel;
+import subak.core.Words;
 import subak.core.lake.DataFile;
 import subak.core.lake.Manifest;
 import subak.core.plan.Dates;
@@ -49,6 +50,11 @@ public final class Validate {
         List<Planner.Due> due = listing.due().stream()
                 .filter(each -> planner.awaits(listing, each))
                 .toList();
+        // The same dates, such as latest, may have come to mean other days since that listing was finished.
+        List<LocalDate> missing = due.isEmpty() ? planner.unpublished(dates, context.now()) : List.of();
+        if (!missing.isEmpty()) {
+            throw notComputed(set, dates, "has no candidate for " + Words.days(missing));
+        }
         int threads = context.resources().threads();
         List<Judge.Subject> subjects = Parallel.map(
                 threads,

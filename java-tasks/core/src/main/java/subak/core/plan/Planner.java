@@ -55,6 +55,13 @@ public final class Planner {
         return due;
     }
 
+    /** The selected days that have no snapshot. */
+    public List<LocalDate> unpublished(Dates dates, Instant now) {
+        return selected(dates, now).stream()
+                .filter(day -> !snapshots.containsKey(day))
+                .toList();
+    }
+
     /** The published snapshots that the next run would compute again. */
     public List<LocalDate> stale() {
         return snapshots.keySet().stream()

@@ -8,8 +8,12 @@ import subak.core.project.ProjectFile;
 
 /** A command that works on a project and its lake. */
 public abstract class ProjectCommand extends BaseCommand {
-    @Option(names = "--threads", paramLabel = "N", order = 105, description = "How many cores to use. Default: all.")
-    private int threads = Runtime.getRuntime().availableProcessors();
+    @Option(
+            names = "--threads",
+            paramLabel = "N",
+            order = 105,
+            description = "How many cores to use. Default: all that the memory allows.")
+    private @Nullable Integer threads;
 
     @Option(
             names = "--memory",
@@ -22,11 +26,11 @@ public abstract class ProjectCommand extends BaseCommand {
 
     @Override
     protected final void execute(Path projectFolder, Environment environment, Report report) {
-        if (threads < 1) {
+        if (threads != null && threads < 1) {
             throw Failure.usage("--threads needs a number from 1 up");
         }
-        Resources resources = new Resources(
-                threads, memory == null ? Resources.availableMemory() : Resources.bytes("--memory", memory));
+        long bytes = memory == null ? Resources.availableMemory() : Resources.bytes("--memory", memory);
+        Resources resources = new Resources(threads == null ? Resources.usualThreads(bytes) : threads, bytes);
         try (Context context = new Context(ProjectFile.read(projectFolder), environment, resources, report)) {
             try {
                 run(context);

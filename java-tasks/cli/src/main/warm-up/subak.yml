@@ -1,4 +1,4 @@
-# A second run of this project, which takes late.csv, loads the classes that go into the class-data archive.
+# Two runs of this project, the second with late.csv, load the classes that go into the class-data archive.
 name: warm-up
 sources:
   events:

@@ -48,7 +48,7 @@ class TrainingLookupTest {
                   pair: "[n_1d, NULL]"
             """;
 
-    /** The first has more than one row group, and labels enough for two threads to write. */
+    /** The first has more than one row group, in its snapshots and in its training file. */
     @ParameterizedTest
     @CsvSource(
             delimiter = ';',
@@ -68,7 +68,7 @@ class TrainingLookupTest {
         project.succeed("run");
         project.write(
                 "labels.csv",
-                IntStream.range(0, entities > 100_000 ? 70_000 : 4000)
+                IntStream.range(0, entities > 100_000 ? 130_000 : 4000)
                         .mapToObj(place ->
                                 label(place, random.nextInt(entities + 99) - entities / 2 - 50, 2 + random.nextInt(3)))
                         .collect(joining("\n", "place,id,name,wide,kind,town,asked\n", "\n")));
@@ -77,14 +77,14 @@ class TrainingLookupTest {
                         + ", rows_1d, snapshot_date) FROM (SELECT *, asked - 1 AS snapshot_date FROM read_csv('labels.csv', types = {wide: 'DECIMAL(38,1)', name: 'VARCHAR'}))"
                         + " LEFT JOIN features.things t USING (" + entity + ", snapshot_date) ORDER BY place");
 
-        for (String memory : List.of("1g", "1m")) {
+        for (String memory : List.of("1g", "0.1m")) {
             String log = project.succeed(
                             ("training-set --labels labels.csv --time asked --feature-set things --values restated --allow-missing"
                                             + " --out out.parquet -v --memory " + memory)
                                     .split(" "))
                     .err();
 
-            assertThat(log.contains("picked 12 columns")).as(log).isEqualTo(memory.equals("1g"));
+            assertThat(log.contains("picked ")).as(log).isEqualTo(memory.equals("1g"));
             assertThat(project.sql("SELECT place, COLUMNS('things__') FROM 'out.parquet'"))
                     .isEqualTo(expected);
         }

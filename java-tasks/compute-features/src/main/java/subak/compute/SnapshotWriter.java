@@ -36,6 +36,9 @@ record SnapshotWriter(
     /** A dictionary pays for counts and flags, and is given up early on anything else. */
     private static final String ENCODING = "DICTIONARY_SIZE_LIMIT 1024";
 
+    /** Up to this length, zstd packs a column of 8-byte values both better and sooner. */
+    private static final int LONGEST_ROW_GROUP = 32_768;
+
     @Override
     public Path write(LocalDate day, Feed feed, boolean whole) {
         Path file = newFile.get();
@@ -89,12 +92,12 @@ record SnapshotWriter(
     }
 
     private Path copy(String query, Path file) {
-        Duck.of(context)
-                .writeParquet(
-                        query,
-                        file,
-                        ENCODING,
-                        "ROW_GROUP_SIZE " + Duck.rowGroupRows(bound.columns().size()));
+        Duck duck = Duck.of(context);
+        duck.writeParquet(
+                query,
+                file,
+                ENCODING,
+                "ROW_GROUP_SIZE " + duck.rowGroupRows(bound.columns().size(), LONGEST_ROW_GROUP));
         return file;
     }
 }

@@ -41,6 +41,15 @@ final class DriverInternals {
         }
     }
 
+    /** A failure shows when DuckDB is opened. */
+    static void loadLibrary() {
+        try {
+            MethodHandles.lookup().ensureInitialized(DuckDBBindings.class);
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
     /** The bytes that one value takes. */
     static int width(DataType type) {
         return switch (type.kind()) {

@@ -16,9 +16,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import subak.core.Json;
+import subak.core.Parallel;
 import subak.core.task.Context;
 import subak.core.task.Resources;
 
@@ -44,7 +47,10 @@ public final class Duck implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Duck.class);
     private static final long LEAST_MEMORY = 128L << 20;
 
+    private static final int BYTES_PER_WRITTEN_VALUE = 64;
+
     private final int threads;
+    private final long memory;
     private final DuckDBConnection database;
     private final Deque<DuckDBConnection> idle = new ConcurrentLinkedDeque<>();
     private final AtomicLong names = new AtomicLong();
@@ -71,11 +77,27 @@ public final class Duck implements AutoCloseable {
                 () -> new Duck(context.project().zone(), context.resources(), context.temporaryFile("spill")));
     }
 
+    /** Opens it on another thread while this one does other work. A failure to open shows when it is asked for. */
+    public static <R> R openDuring(Context context, Supplier<R> work) {
+        CompletableFuture<Void> opening = Parallel.start(() -> of(context));
+        try {
+            return work.get();
+        } finally {
+            opening.exceptionally(failure -> null).join();
+        }
+    }
+
+    /** For a command that is sure to open it, and has other work first. */
+    public static void preload() {
+        var unused = Parallel.start(DriverInternals::loadLibrary);
+    }
+
     public Duck(ZoneId zone, Resources resources, Path spill) {
         threads = resources.threads();
+        memory = Math.max(LEAST_MEMORY, resources.duckDb());
         Properties settings = new Properties();
         settings.setProperty("threads", Integer.toString(threads));
-        settings.setProperty("memory_limit", Math.max(LEAST_MEMORY, resources.duckDb()) + "B");
+        settings.setProperty("memory_limit", memory + "B");
         settings.setProperty("temp_directory", spill.toString());
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");
@@ -186,9 +208,9 @@ public final class Duck implements AutoCloseable {
         return feeds.over(feed, use);
     }
 
-    /** A row group is held whole while it is written, so a wide file gets short ones. */
-    public static int rowGroupRows(int columns) {
-        return Math.max(Feed.CHUNK, Math.min(32_768, 2_000_000 / columns));
+    /** Each thread holds a row group whole while it writes it, so a wide file gets short ones where memory is scarce. */
+    public int rowGroupRows(int columns, int most) {
+        return (int) Math.max(Feed.CHUNK, Math.min(most, memory / threads / BYTES_PER_WRITTEN_VALUE / columns));
     }
 
     /** Writes a query's result, in order, as the lake's Parquet files are written, and gives the number of rows. */

@@ -12,28 +12,65 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 import subak.core.Io;
 import subak.core.lake.ParquetFooter;
 
-/** Joins Parquet files with one schema by copying their row groups as they are, which costs far less than writing them. */
+/** Joins Parquet files by copying their pages as they are, which costs far less than writing them. */
 public final class ParquetJoiner {
     private ParquetJoiner() {}
 
-    /** Appends the others to the first, and removes them. */
+    /** Appends the rows of the others to the first, whose schema they have, and removes them. */
     public static Path join(List<Path> pieces) {
+        return merge(pieces, (joined, next) -> {
+            next.getRow_groups().forEach(joined::addToRow_groups);
+            joined.setNum_rows(joined.getNum_rows() + next.getNum_rows());
+        });
+    }
+
+    /** Adds the columns of the others to the first, whose row groups they match, and removes them. */
+    public static Path beside(List<Path> pieces) {
+        return merge(pieces, ParquetJoiner::addColumns);
+    }
+
+    private static void addColumns(FileMetaData joined, FileMetaData next) {
+        if (!groupRows(joined).equals(groupRows(next))) {
+            throw new IllegalStateException(
+                    "row groups of " + groupRows(next) + " cannot stand beside " + groupRows(joined));
+        }
+        SchemaElement root = joined.getSchema().get(0);
+        root.setNum_children(root.getNum_children() + next.getSchema().get(0).getNum_children());
+        next.getSchema().stream().skip(1).forEach(joined::addToSchema);
+        next.getColumn_orders().forEach(joined::addToColumn_orders);
+        for (int index = 0; index < next.getRow_groupsSize(); index++) {
+            RowGroup group = joined.getRow_groups().get(index);
+            RowGroup added = next.getRow_groups().get(index);
+            added.getColumns().forEach(group::addToColumns);
+            group.setTotal_byte_size(group.getTotal_byte_size() + added.getTotal_byte_size());
+            group.unsetTotal_compressed_size();
+        }
+    }
+
+    private static List<Long> groupRows(FileMetaData file) {
+        return file.getRow_groups().stream().map(RowGroup::getNum_rows).toList();
+    }
+
+    private static Path merge(List<Path> pieces, BiConsumer<FileMetaData, FileMetaData> mergeFooter) {
         Path first = pieces.get(0);
         if (pieces.size() > 1) {
-            Io.run(() -> append(first, pieces.subList(1, pieces.size())));
+            Io.run(() -> append(first, pieces.subList(1, pieces.size()), mergeFooter));
         }
         return first;
     }
 
-    private static void append(Path first, List<Path> others) throws IOException {
+    private static void append(Path first, List<Path> others, BiConsumer<FileMetaData, FileMetaData> mergeFooter)
+            throws IOException {
         byte[] magic = ParquetFooter.MAGIC.getBytes(UTF_8);
         ParquetFooter footer = ParquetFooter.of(first);
         FileMetaData joined = footer.metadata();
@@ -47,8 +84,8 @@ public final class ParquetJoiner {
                         at += in.transferTo(at, next.offset() - at, channel);
                     }
                 }
-                next.metadata().getRow_groups().forEach(group -> joined.addToRow_groups(shifted(group, shift)));
-                joined.setNum_rows(joined.getNum_rows() + next.rows());
+                next.metadata().getRow_groups().forEach(group -> shift(group, shift));
+                mergeFooter.accept(joined, next.metadata());
                 Files.delete(piece);
             }
             ByteArrayOutputStream end = new ByteArrayOutputStream();
@@ -62,7 +99,7 @@ public final class ParquetJoiner {
         }
     }
 
-    private static RowGroup shifted(RowGroup group, long shift) {
+    private static void shift(RowGroup group, long shift) {
         group.unsetOrdinal();
         if (group.isSetFile_offset()) {
             group.setFile_offset(group.getFile_offset() + shift);
@@ -80,6 +117,5 @@ public final class ParquetJoiner {
                 column.setDictionary_page_offset(column.getDictionary_page_offset() + shift);
             }
         }
-        return group;
     }
 }

@@ -11,6 +11,7 @@ import subak.engine.Duck;
 import subak.engine.InVector;
 import subak.engine.pages.IndexedChunk;
 import subak.engine.pages.PagedFile;
+import subak.engine.pages.Unpacker;
 import subak.engine.pages.UnusualFile;
 
 /** A snapshot's rows, some at a time. */
@@ -42,7 +43,7 @@ interface Batches {
     }
 
     /** The first columns, a row group at a time, if each fits in {@code memory}. */
-    static Batches of(PagedFile file, int width, long memory) {
+    static Batches of(PagedFile file, Unpacker unpacker, int width, long memory) {
         AtomicInteger groups = new AtomicInteger();
         return columns -> {
             int group = groups.getAndIncrement();
@@ -54,7 +55,7 @@ interface Batches {
             }
             for (int column = 0; column < width; column++) {
                 IndexedChunk chunk = group == 0 ? new IndexedChunk() : (IndexedChunk) columns[column];
-                chunk.load(file, group, column);
+                chunk.load(file, group, column, unpacker);
                 columns[column] = chunk;
             }
             return file.rows(group);

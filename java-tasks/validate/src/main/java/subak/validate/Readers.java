@@ -16,6 +16,7 @@ import subak.engine.Duck;
 import subak.engine.RowDigests;
 import subak.engine.Sql;
 import subak.engine.pages.PagedFile;
+import subak.engine.pages.Unpacker;
 import subak.engine.pages.UnusualFile;
 
 /** The ways to read a snapshot's rows for a {@link Comparison}, quickest first. Only the last takes several files, or any file. */
@@ -46,9 +47,10 @@ final class Readers {
         return Optional.of((files, use) -> {
             IntBuffer rows =
                     digests.of(definition, files.get(0)).orElseThrow(() -> new UnusualFile("it has no digests"));
-            try (PagedFile file = new PagedFile(context.lake().local(files.get(0)))) {
+            try (Unpacker unpacker = new Unpacker()) {
+                PagedFile file = new PagedFile(context.lake().local(files.get(0)));
                 use.accept(new EntityCursor(
-                        Batches.of(file, entityColumns, memory()).with(rows), types, entityColumns));
+                        Batches.of(file, unpacker, entityColumns, memory()).with(rows), types, entityColumns));
             }
         });
     }
@@ -59,8 +61,10 @@ final class Readers {
             return Optional.empty();
         }
         return Optional.of((files, use) -> {
-            try (PagedFile file = new PagedFile(context.lake().local(files.get(0)))) {
-                use.accept(new EntityCursor(Batches.of(file, columns.size(), memory()), types(columns), entityColumns));
+            try (Unpacker unpacker = new Unpacker()) {
+                PagedFile file = new PagedFile(context.lake().local(files.get(0)));
+                use.accept(new EntityCursor(
+                        Batches.of(file, unpacker, columns.size(), memory()), types(columns), entityColumns));
             }
         });
     }

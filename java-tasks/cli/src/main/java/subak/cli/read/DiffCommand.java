@@ -12,6 +12,7 @@ import subak.core.Words;
 import subak.core.lake.Snapshot;
 import subak.core.task.Context;
 import subak.core.task.ProjectCommand;
+import subak.engine.Duck;
 import subak.engine.LakeTables;
 
 @Command(name = "diff", description = "Prints the values that changed between two versions of a snapshot.")
@@ -32,6 +33,11 @@ public final class DiffCommand extends ProjectCommand {
     private TableOutput output = new TableOutput();
 
     private record Step(int version, long changedEntities, String cause, List<Explanations.Cause> deliveries) {}
+
+    @Override
+    protected void prepare() {
+        Duck.preload();
+    }
 
     @Override
     protected void run(Context context) {

@@ -43,6 +43,11 @@ public final class QueryCommand extends ProjectCommand {
     private TableOutput output = new TableOutput();
 
     @Override
+    protected void prepare() {
+        Duck.preload();
+    }
+
+    @Override
     protected void run(Context context) {
         Datasets datasets = new Datasets(context.project(), manifest.read(context));
         Duck duck = Duck.of(context);

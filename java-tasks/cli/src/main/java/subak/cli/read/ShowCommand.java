@@ -9,6 +9,7 @@ import subak.cli.table.TableOutput;
 import subak.core.lake.Snapshot;
 import subak.core.task.Context;
 import subak.core.task.ProjectCommand;
+import subak.engine.Duck;
 import subak.engine.LakeTables;
 import subak.engine.Sql;
 
@@ -25,6 +26,11 @@ public final class ShowCommand extends ProjectCommand {
 
     @Mixin
     private TableOutput output = new TableOutput();
+
+    @Override
+    protected void prepare() {
+        Duck.preload();
+    }
 
     @Override
     protected void run(Context context) {

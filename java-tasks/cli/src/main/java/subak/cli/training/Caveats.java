@@ -62,7 +62,7 @@ record Caveats(Context context, Manifest manifest, Mode mode, Labels labels, Set
         Summary summary = new Summary(
                 set.name(),
                 missing(),
-                set.changedAfter(labels, finished, TrainingFile.memory(context)),
+                set.changedAfter(labels, finished, Assembly.memory(context)),
                 set.labelsWhere(Timeline.Span::unpublished),
                 lookups);
         say(summary.missing(), "had no snapshot, and got nulls");

@@ -1,12 +1,14 @@
 package subak.cli.training;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import subak.cli.training.pages.PageLookup;
 import subak.core.lake.Definition;
@@ -24,7 +26,8 @@ final class FeatureLookup {
     private final Labels labels;
     private final SetFeatures set;
     private final SortedMap<Integer, Timeline.Reading> readings;
-    private final @Nullable PageLookup picked;
+    private final @Nullable PageLookup pages;
+    /** A table of the columns that pages cannot give. */
     private final @Nullable String joined;
 
     /** @param readings what the labels of each span read */
@@ -39,37 +42,28 @@ final class FeatureLookup {
         this.set = set;
         this.readings = readings;
         List<Definition.Output> features = set.definition().features();
-        picked = fromPages(plain(features), memory).orElse(null);
-        List<Definition.Output> rest = picked == null
-                ? features
-                : features.stream()
-                        .filter(column -> DataType.ofSql(column.type()).isEmpty())
-                        .toList();
-        joined = picked != null && rest.isEmpty() ? null : join(rest);
+        pages = plain(features).isEmpty() ? null : findRows(memory).orElse(null);
+        joined = join(pages == null ? features : others(features));
     }
 
-    SetFeatures set() {
-        return set;
-    }
-
-    /** Gives {@code use} a table for the labels from one place up to another, to read once. */
-    <R> R over(long first, long end, Function<String, R> use) {
-        String rest = joined == null ? "" : Labels.part(joined, first, end);
-        if (picked == null) {
-            return use.apply(rest);
+    /** Gives a table of some features, and perhaps of others too. */
+    LabelTable columns(List<Definition.Output> columns, int threads, long memory) {
+        List<Field> fields = plain(columns);
+        if (pages == null || fields.isEmpty()) {
+            return LabelTable.of(Objects.requireNonNullElse(joined, labels.table()));
         }
-        return Duck.of(context)
-                .over(
-                        picked.rows((int) first, (int) end),
-                        table -> use.apply(
-                                rest.isEmpty() ? table : "(FROM " + table + " POSITIONAL JOIN " + rest + ")"));
+        PageLookup.Picked picked = pages.pick(fields, threads, memory).orElse(null);
+        if (picked == null) {
+            return LabelTable.of(requireNonNull(join(columns)));
+        }
+        LabelTable own =
+                (first, end, use) -> Duck.of(context).over(picked.rows((int) first, (int) end), use::applyAsLong);
+        return fields.size() == columns.size() ? own : own.beside(LabelTable.of(requireNonNull(joined)));
     }
 
-    private Optional<PageLookup> fromPages(List<Field> fields, long memory) {
+    private Optional<PageLookup> findRows(long memory) {
         List<Field> entity = plain(set.definition().entityColumns());
-        if (fields.isEmpty()
-                || readings.isEmpty()
-                || entity.size() < set.keyColumns().size()) {
+        if (readings.isEmpty() || entity.size() < set.keyColumns().size()) {
             return Optional.empty();
         }
         Map<Timeline.Reading, Integer> sources = new LinkedHashMap<>();
@@ -84,11 +78,13 @@ final class FeatureLookup {
                         .map(reading -> new PageLookup.Source(reading.files(), reading.definition()))
                         .toList(),
                 entity,
-                fields,
                 memory);
     }
 
-    private String join(List<Definition.Output> columns) {
+    private @Nullable String join(List<Definition.Output> columns) {
+        if (columns.isEmpty()) {
+            return null;
+        }
         Duck duck = Duck.of(context);
         String table = duck.newName("features");
         duck.execute("CREATE TABLE " + table + " AS SELECT found.* FROM " + labels.table() + " labels LEFT JOIN "
@@ -100,6 +96,12 @@ final class FeatureLookup {
     private static List<Field> plain(List<Definition.Output> columns) {
         return columns.stream()
                 .flatMap(column -> DataType.ofSql(column.type()).map(type -> new Field(column.name(), type)).stream())
+                .toList();
+    }
+
+    private static List<Definition.Output> others(List<Definition.Output> columns) {
+        return columns.stream()
+                .filter(column -> DataType.ofSql(column.type()).isEmpty())
                 .toList();
     }
 }

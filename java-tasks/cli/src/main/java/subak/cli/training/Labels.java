@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.stream.IntStream;
-import subak.engine.Sql;
 
 /**
  * A label file, loaded into a table of DuckDB in input order, so that {@code rowid} is a label's place in it.
@@ -19,11 +18,6 @@ record Labels(String table, Map<String, String> columns, long rows) {
 
     /** What queries call a label's {@code rowid}. */
     static final String PLACE = "_label_place";
-
-    /** Some rows of a table that has one for each label. */
-    static String part(String table, long first, long end) {
-        return "(" + Sql.nullable("FROM " + table + " WHERE rowid >= " + first + " AND rowid < " + end) + ")";
-    }
 
     /** A query for the labels in some of a set's spans: {@link #PLACE}, their span's {@code part}, and the set's keys. */
     String inSpans(SetFeatures set, SortedMap<Integer, Integer> partOfSpan) {

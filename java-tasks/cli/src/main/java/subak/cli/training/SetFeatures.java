@@ -133,6 +133,7 @@ final class SetFeatures {
                 .collect(joining(", "));
         String restated = superseded.keySet().stream().map(String::valueOf).collect(joining(", "));
         return new FeatureLookup(context, labels, this, superseded, memory)
+                .columns(definition.features(), context.resources().threads(), memory)
                 .over(
                         0,
                         labels.rows(),

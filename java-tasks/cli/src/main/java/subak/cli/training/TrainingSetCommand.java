@@ -26,6 +26,7 @@ import subak.core.project.Format;
 import subak.core.task.Context;
 import subak.core.task.ProjectCommand;
 import subak.core.task.Report;
+import subak.engine.Duck;
 import subak.extract.read.InputFile;
 
 /** Gives each label the features that held at its time. */
@@ -104,7 +105,13 @@ public final class TrainingSetCommand extends ProjectCommand {
     private ManifestOption manifestOption = new ManifestOption();
 
     @Override
+    protected void prepare() {
+        Duck.preload();
+    }
+
+    @Override
     protected void run(Context context) {
+
         Path input = context.environment().folder().resolve(labelFile).normalize();
         Path target = context.environment().folder().resolve(out).normalize();
         if (!Files.isRegularFile(input)) {
@@ -120,7 +127,7 @@ public final class TrainingSetCommand extends ProjectCommand {
             }
         }
         TrainingFile file = new TrainingFile(context, target);
-        Manifest manifest = manifestOption.read(context);
+        Manifest manifest = Duck.openDuring(context, () -> manifestOption.read(context));
         List<SetFeatures> sets = new ArrayList<>();
         new LinkedHashSet<>(featureSets)
                 .forEach(name -> sets.add(new SetFeatures(context, manifest, name, sets.size(), mode)));
@@ -146,7 +153,7 @@ public final class TrainingSetCommand extends ProjectCommand {
                 "values", mode,
                 "time", time,
                 "feature_sets", sets.stream().map(SetFeatures::name).toList()));
-        Path built = file.build(labels, sets, origin);
+        Path built = new Assembly(context, labels, sets).write(origin);
         Report report = context.report();
         report.add(
                 "feature_sets", caveats.stream().map(each -> each.report(built)).toList());

@@ -2,7 +2,7 @@ package subak.core.lake;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayInputStream;
+import com.fasterxml.jackson.databind.util.ByteBufferBackedInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -62,7 +62,9 @@ public record ParquetFooter(FileMetaData metadata, long offset) {
         }
         try {
             return new ParquetFooter(
-                    Util.readFileMetaData(new ByteArrayInputStream(reader.apply(offset, length))), offset);
+                    Util.readFileMetaData(
+                            new ByteBufferBackedInputStream(ByteBuffer.wrap(reader.apply(offset, length)))),
+                    offset);
         } catch (IOException e) {
             throw damaged(location, "its footer cannot be read");
         }

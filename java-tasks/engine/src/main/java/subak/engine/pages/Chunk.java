@@ -36,7 +36,7 @@ public final class Chunk {
     /** Which of the plain values the current row has. */
     private int slot;
 
-    private boolean addressable;
+    private boolean hasNoNulls;
 
     void load(ByteBuffer file, ZstdDecompressCtx zstd, SchemaElement column, ColumnMetaData chunk) throws IOException {
         type = column.getType();
@@ -80,8 +80,7 @@ public final class Chunk {
                 "an encoding");
         dictionaryIndexes = plain ? null : new Runs(pages, body + 1, pages[body]);
         values = plain ? body : 0;
-        addressable = plain
-                && chunk.isSetStatistics()
+        hasNoNulls = chunk.isSetStatistics()
                 && chunk.getStatistics().isSetNull_count()
                 && chunk.getStatistics().getNull_count() == 0;
         if (type == Type.BYTE_ARRAY) {
@@ -91,17 +90,13 @@ public final class Chunk {
 
     /** Whether it can also move backwards, as it can with plain values and no nulls. */
     public boolean isAddressable() {
-        return addressable;
+        return hasNoNulls && dictionaryIndexes == null;
     }
 
     /** Gives whether the row has a value. */
     public boolean moveTo(int row) {
-        if (addressable) {
-            slot = row;
-            return true;
-        }
-        int index = present.onesBefore(row);
-        if (present.get(row) == 0) {
+        int index = hasNoNulls ? row : present.onesBefore(row);
+        if (!hasNoNulls && present.get(row) == 0) {
             return false;
         }
         slot = dictionaryIndexes == null ? index : dictionaryIndexes.get(index);

@@ -16,8 +16,8 @@ public final class IndexedChunk implements ColumnValues {
 
     private boolean plain;
 
-    public void load(PagedFile file, int group, int column) {
-        file.load(group, column, chunk);
+    public void load(PagedFile file, int group, int column, Unpacker unpacker) {
+        file.load(group, column, chunk, unpacker);
         int rows = file.rows(group);
         present = chunk.presence().bitmap(rows);
         before = new int[present.length];

@@ -1,6 +1,5 @@
 package subak.engine.pages;
 
-import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -14,15 +13,14 @@ import subak.core.lake.ParquetFooter;
 
 /**
  * A snapshot's file, for work that looks at few of its values and so is quicker without DuckDB, which decodes them all. It
- * knows only the columns of Subak's own types, and one thread may use it.
+ * knows only the columns of Subak's own types.
  */
-public final class PagedFile implements AutoCloseable {
+public final class PagedFile {
     private static final Logger LOG = LoggerFactory.getLogger(PagedFile.class);
 
     private final ParquetFooter footer;
     private final List<ParquetColumn> columns;
     private final ByteBuffer bytes;
-    private final ZstdDecompressCtx zstd;
 
     public PagedFile(Path path) {
         footer = ParquetFooter.of(path);
@@ -32,7 +30,6 @@ public final class PagedFile implements AutoCloseable {
         } catch (IOException | IllegalArgumentException tooLarge) {
             throw new UnusualFile("it cannot be mapped");
         }
-        zstd = new ZstdDecompressCtx();
     }
 
     /** Gives whether the work on such files went through; if not, what it did is worthless and it must be done another way. */
@@ -58,20 +55,15 @@ public final class PagedFile implements AutoCloseable {
         return footer.metadata().getRow_groups().get(group).getTotal_byte_size();
     }
 
-    public void load(int group, int column, Chunk into) {
+    public void load(int group, int column, Chunk into, Unpacker unpacker) {
         try {
             into.load(
-                    bytes,
-                    zstd,
+                    bytes.duplicate(),
+                    unpacker.zstd,
                     columns.get(column).element(),
                     columns.get(column).chunks().get(group));
         } catch (IOException | IllegalArgumentException e) {
             throw new UnusualFile("a page's header");
         }
-    }
-
-    @Override
-    public void close() {
-        zstd.close();
     }
 }

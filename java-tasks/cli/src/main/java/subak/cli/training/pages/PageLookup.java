@@ -1,70 +1,65 @@
 package subak.cli.training.pages;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.function.ObjIntConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import subak.core.Parallel;
 import subak.core.Words;
 import subak.core.lake.DataFile;
 import subak.core.lake.Definition;
-import subak.core.lake.Lake;
 import subak.core.project.DataType;
 import subak.core.project.Field;
 import subak.core.task.Context;
 import subak.engine.Duck;
 import subak.engine.Feed;
-import subak.engine.InVector;
 import subak.engine.OutVector;
 import subak.engine.pages.PagedFile;
+import subak.engine.pages.Unpacker;
 import subak.engine.pages.UnusualFile;
 
 /**
  * Picks labels' values straight from the pages of snapshots. Labels want a row or two in a hundred, and a join decodes all
- * hundred; this walks the sorted entities, and decodes only the rows that match.
+ * hundred; this finds each label's row once, and then decodes only those rows, of a few columns at a time.
  */
 public final class PageLookup {
     private static final Logger LOG = LoggerFactory.getLogger(PageLookup.class);
+    /** What a footer takes in memory for each column of each row group. */
+    private static final int BYTES_PER_CHUNK = 700;
+    /** A label's place and row, in the few arrays that hold them. */
+    private static final int BYTES_PER_LABEL = 16;
 
-    private final List<Field> entity;
-    private final List<Field> fields;
-    private final List<LabelColumn> keys;
-    private final List<LabelColumn> values;
-    private final AtomicLong memoryLeft;
-
-    /** For each place in the input, the label's index in the columns, while they are in order of source and entity. */
-    private final int[] indexes;
-
-    private int loaded;
+    private final int labels;
+    private final List<Matches> sources;
 
     /** A snapshot version, with the definition that its files were written under. */
     public record Source(List<DataFile> files, Definition definition) {}
 
-    /** The labels of one source lie from {@code first} up to {@code end}; those from {@code keyless} on have no entity. */
-    private static final class Slice {
-        int first;
-        int keyless;
-        int end;
+    /** Some columns, with a row for each label. */
+    public interface Picked {
+        /** The labels from one place in the input up to another. */
+        Feed rows(int first, int end);
     }
 
-    private PageLookup(List<Field> entity, List<Field> fields, int labels, long memoryLeft, int threads) {
-        this.entity = entity;
-        this.fields = fields;
-        this.keys = LabelColumn.of(entity, labels, threads);
-        this.values = LabelColumn.of(fields, labels, threads);
-        this.indexes = new int[labels];
-        this.memoryLeft = new AtomicLong(memoryLeft);
-        Arrays.fill(indexes, -1);
+    /** A source's labels, the rows that they have, and where its files hold each column. */
+    private record Matches(
+            Definition definition, Map<String, Integer> positions, int[] places, List<RowFinder.Found> found) {}
+
+    private PageLookup(int labels, List<Matches> sources) {
+        this.labels = labels;
+        this.sources = sources;
     }
 
     /**
@@ -73,53 +68,84 @@ public final class PageLookup {
      * @param wanted a query for the place of each label that has a source, that source's index, and the entity
      */
     public static Optional<PageLookup> of(
-            Context context,
-            String wanted,
-            long labels,
-            List<Source> sources,
-            List<Field> entity,
-            List<Field> fields,
-            long memory) {
-        long needed = labels
-                * (Integer.BYTES
-                        + Long.BYTES * (long) context.resources().threads()
-                        + Stream.concat(entity.stream(), fields.stream())
-                                .mapToLong(field -> LabelColumn.bytesEach(field.type()))
-                                .sum());
+            Context context, String wanted, long labels, List<Source> sources, List<Field> entity, long memory) {
+        AtomicLong memoryLeft = new AtomicLong(memory - labels * (BYTES_PER_LABEL + LabelColumn.bytesEach(entity)));
         // The two zeros of a double are one entity, but are not equal bit for bit.
-        if (needed > memory
+        if (memoryLeft.get() < 0
                 || labels > Integer.MAX_VALUE / 2
                 || entity.stream().anyMatch(field -> field.type().equals(DataType.DOUBLE))) {
             return Optional.empty();
         }
-        PageLookup lookup = new PageLookup(
-                entity,
-                fields,
-                (int) labels,
-                memory - needed,
-                context.resources().threads());
-        List<Slice> slices = lookup.loadLabels(Duck.of(context), wanted, sources.size());
-        AtomicBoolean usual = new AtomicBoolean(true);
-        Parallel.forEach(
-                context.resources().threads(),
-                IntStream.range(0, sources.size()).boxed().toList(),
-                index -> {
-                    if (usual.get()
-                            && !PagedFile.attempt(
-                                    () -> lookup.read(context.lake(), sources.get(index), slices.get(index)))) {
-                        usual.set(false);
-                    }
-                });
-        if (!usual.get()) {
-            return Optional.empty();
-        }
-        lookup.putInInputOrder(context.resources().threads());
-        LOG.debug("picked {} from {}", Words.count(fields.size(), "column"), Words.count(sources.size(), "snapshot"));
-        return Optional.of(lookup);
+        SortedLabels sorted = new SortedLabels(Duck.of(context), wanted, (int) labels, sources.size(), entity);
+        IdentityHashMap<Definition, Map<String, Integer>> positions = new IdentityHashMap<>();
+        sources.forEach(source -> positions.computeIfAbsent(source.definition(), PageLookup::positions));
+        Matches[] matches = new Matches[sources.size()];
+        boolean usual = inParallel(context.resources().threads(), sources.size(), (unpacker, index) -> {
+            Source source = sources.get(index);
+            SortedLabels.Slice slice = sorted.slices.get(index);
+            RowFinder finder = new RowFinder(sorted, slice);
+            List<RowFinder.Found> found = new ArrayList<>();
+            for (Path path : context.lake().local(source.files())) {
+                PagedFile file = new PagedFile(path);
+                spend(
+                        memoryLeft,
+                        (long) BYTES_PER_CHUNK
+                                * file.rowGroups()
+                                * source.definition().columns().size());
+                found.addAll(finder.find(file, unpacker));
+            }
+            matches[index] = new Matches(
+                    source.definition(),
+                    requireNonNull(positions.get(source.definition())),
+                    Arrays.copyOfRange(sorted.places, slice.first, slice.end),
+                    found);
+        });
+        return usual ? Optional.of(new PageLookup((int) labels, List.of(matches))) : Optional.empty();
     }
 
-    /** A row for each label from one place in the input up to another. */
-    public Feed rows(int first, int end) {
+    /** Gives nothing if these columns need a join. */
+    public Optional<Picked> pick(List<Field> fields, int threads, long memory) {
+        AtomicLong memoryLeft = new AtomicLong(memory - labels * LabelColumn.bytesEach(fields));
+        if (memoryLeft.get() < 0) {
+            return Optional.empty();
+        }
+        List<LabelColumn> values = fields.stream()
+                .map(field -> new LabelColumn(field.type(), labels))
+                .toList();
+        if (!inParallel(threads, fields.size() * sources.size(), (unpacker, index) -> {
+            int column = index / sources.size();
+            spend(
+                    memoryLeft,
+                    pick(sources.get(index % sources.size()), fields.get(column), values.get(column), unpacker));
+        })) {
+            return Optional.empty();
+        }
+        LOG.debug("picked {} from {}", Words.count(fields.size(), "column"), Words.count(sources.size(), "snapshot"));
+        return Optional.of((first, end) -> feed(fields, values, first, end));
+    }
+
+    /** Gives the bytes of text that it took. */
+    private static long pick(Matches source, Field field, LabelColumn into, Unpacker unpacker) {
+        Integer position = source.positions.get(field.name());
+        if (position == null) {
+            return 0;
+        }
+        Definition.Output stored = source.definition.columns().get(position);
+        if (!stored.type().equals(field.type().sql())) {
+            throw new UnusualFile("a type that has changed");
+        }
+        if (stored.zeroWhenEmpty()) {
+            into.setZero(source.places);
+        }
+        long textBytes = 0;
+        for (RowFinder.Found found : source.found) {
+            found.file().load(found.group(), position, unpacker.spare(), unpacker);
+            textBytes += into.set(found.places(), unpacker.spare(), found.rows());
+        }
+        return textBytes;
+    }
+
+    private static Feed feed(List<Field> fields, List<LabelColumn> values, int first, int end) {
         return new Feed() {
             private int next = first;
 
@@ -140,91 +166,35 @@ public final class PageLookup {
         };
     }
 
-    /** The labels that have no source take the indexes that are left, which hold nulls. */
-    private void putInInputOrder(int threads) {
-        Arrays.setAll(indexes, place -> indexes[place] < 0 ? loaded++ : indexes[place]);
-        Parallel.forEach(
-                threads,
-                IntStream.range(0, Math.min(threads, values.size())).boxed().toList(),
-                thread -> {
-                    long[] spare = new long[indexes.length];
-                    for (int column = thread; column < values.size(); column += threads) {
-                        values.get(column).reorder(indexes, spare);
-                    }
-                });
-    }
-
-    private List<Slice> loadLabels(Duck duck, String wanted, int sources) {
-        List<Slice> slices = Stream.generate(Slice::new).limit(sources).toList();
-        List<String> names = IntStream.range(0, entity.size())
-                .mapToObj(column -> "key" + column)
-                .toList();
-        String columns = String.join(", ", names);
-        String keyless = names.stream().map(name -> name + " IS NULL").collect(joining(" OR "));
-        duck.scan(
-                "SELECT place::INTEGER, source::INTEGER, " + keyless + ", " + columns + " FROM (" + wanted
-                        + ") t(place, source, " + columns + ") ORDER BY 2, 3, " + columns,
-                chunk -> {
-                    InVector place = new InVector(chunk, 0, DataType.INT);
-                    InVector source = new InVector(chunk, 1, DataType.INT);
-                    InVector lacksKey = new InVector(chunk, 2, DataType.BOOLEAN);
-                    InVector[] key = new InVector[entity.size()];
-                    Arrays.setAll(
-                            key,
-                            column -> new InVector(
-                                    chunk, 3 + column, entity.get(column).type()));
-                    long textBytes = 0;
-                    for (int row = 0, rows = (int) chunk.rowCount(); row < rows; row++, loaded++) {
-                        Slice slice = slices.get((int) source.bits(row));
-                        if (slice.end == 0) {
-                            slice.first = loaded;
-                            slice.keyless = loaded;
-                        }
-                        slice.end = loaded + 1;
-                        indexes[(int) place.bits(row)] = loaded;
-                        for (int column = 0; column < key.length && lacksKey.bits(row) == 0; column++) {
-                            textBytes += keys.get(column).set(loaded, key[column], row);
-                            slice.keyless = slice.end;
-                        }
-                    }
-                    memoryLeft.addAndGet(-textBytes);
-                });
-        return slices;
-    }
-
-    private void read(Lake lake, Source source, Slice slice) {
-        int[] stored = positions(source.definition());
-        for (int column = 0; column < stored.length; column++) {
-            if (stored[column] >= 0
-                    && source.definition().columns().get(stored[column]).zeroWhenEmpty()) {
-                values.get(column).setZero(slice.first, slice.end);
-            }
-        }
-        Picker picker = new Picker(keys, values, stored, slice.first, slice.keyless);
-        for (Path path : lake.local(source.files())) {
-            try (PagedFile file = new PagedFile(path)) {
-                picker.pick(file, memoryLeft);
-            }
-        }
-    }
-
-    /** Where a file holds each field; -1 if it does not. */
-    private int[] positions(Definition definition) {
-        Map<String, Integer> byName = new HashMap<>();
-        definition.features().forEach(column -> byName.put(column.name(), entity.size() + byName.size()));
-        int[] positions = fields.stream()
-                .mapToInt(field -> byName.getOrDefault(field.name(), -1))
-                .toArray();
-        for (int column = 0; column < positions.length; column++) {
-            if (positions[column] >= 0
-                    && !definition
-                            .columns()
-                            .get(positions[column])
-                            .type()
-                            .equals(fields.get(column).type().sql())) {
-                throw new UnusualFile("a type that has changed");
-            }
-        }
+    private static Map<String, Integer> positions(Definition definition) {
+        Map<String, Integer> positions = new HashMap<>();
+        definition
+                .features()
+                .forEach(column ->
+                        positions.put(column.name(), definition.entity().size() + positions.size()));
         return positions;
+    }
+
+    /** Gives whether all the steps went through. */
+    private static boolean inParallel(int threads, int steps, ObjIntConsumer<Unpacker> step) {
+        AtomicInteger next = new AtomicInteger();
+        return !Parallel.map(threads, Collections.nCopies(threads, step), own -> {
+                    try (Unpacker unpacker = new Unpacker()) {
+                        return PagedFile.attempt(() -> {
+                            for (int index; (index = next.getAndIncrement()) < steps; ) {
+                                own.accept(unpacker, index);
+                            }
+                        });
+                    } finally {
+                        next.set(steps);
+                    }
+                })
+                .contains(false);
+    }
+
+    private static void spend(AtomicLong memoryLeft, long bytes) {
+        if (memoryLeft.addAndGet(-bytes) < 0) {
+            throw new UnusualFile("more than memory holds");
+        }
     }
 }

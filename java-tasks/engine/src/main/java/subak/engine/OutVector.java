@@ -35,6 +35,17 @@ public final class OutVector {
         valid[row >> 6] &= ~((count - 1) >>> 63 << row);
     }
 
+    /** Makes each row null unless its flag, counted from {@code first}, is 1. */
+    public void setPresent(byte[] flags, int first, int count) {
+        for (int start = 0; start < count; start += Long.SIZE) {
+            long word = 0;
+            for (int row = Math.min(count, start + Long.SIZE) - 1; row >= start; row--) {
+                word = word << 1 | (flags[first + row] & 1);
+            }
+            valid[start / Long.SIZE] = word;
+        }
+    }
+
     /** Makes every row null but those whose bit is set. */
     public void setPresent(long[] bits) {
         System.arraycopy(bits, 0, valid, 0, Math.min(bits.length, valid.length));

@@ -72,9 +72,7 @@ final class LabelColumn {
     }
 
     void write(int first, int count, OutVector vector) {
-        for (int row = 0; row < count; row++) {
-            vector.setNullIfZero(row, present[first + row]);
-        }
+        vector.setPresent(present, first, count);
         if (!text && !wide) {
             vector.setBits(bits, first, count);
             return;

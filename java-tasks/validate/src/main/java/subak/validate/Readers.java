@@ -47,11 +47,10 @@ final class Readers {
         return Optional.of((files, use) -> {
             IntBuffer rows =
                     digests.of(definition, files.get(0)).orElseThrow(() -> new UnusualFile("it has no digests"));
-            try (Unpacker unpacker = new Unpacker()) {
-                PagedFile file = new PagedFile(context.lake().local(files.get(0)));
-                use.accept(new EntityCursor(
-                        Batches.of(file, unpacker, entityColumns, memory()).with(rows), types, entityColumns));
-            }
+            readPages(
+                    files.get(0),
+                    entityColumns,
+                    batches -> use.accept(new EntityCursor(batches.with(rows), types, entityColumns)));
         });
     }
 
@@ -60,13 +59,10 @@ final class Readers {
         if (!areOwnTypes(columns)) {
             return Optional.empty();
         }
-        return Optional.of((files, use) -> {
-            try (Unpacker unpacker = new Unpacker()) {
-                PagedFile file = new PagedFile(context.lake().local(files.get(0)));
-                use.accept(new EntityCursor(
-                        Batches.of(file, unpacker, columns.size(), memory()), types(columns), entityColumns));
-            }
-        });
+        return Optional.of((files, use) -> readPages(
+                files.get(0),
+                columns.size(),
+                batches -> use.accept(new EntityCursor(batches, types(columns), entityColumns))));
     }
 
     Reader ofDuckDb() {
@@ -89,8 +85,11 @@ final class Readers {
                         ", ", "SELECT ", " FROM " + Sql.parquet(context.lake().local(files)) + order));
     }
 
-    private long memory() {
-        return context.resources().heap() / (4L * context.resources().threads());
+    private void readPages(DataFile file, int width, Consumer<Batches> use) {
+        long memory = context.resources().heap() / (4L * context.resources().threads());
+        try (Unpacker unpacker = new Unpacker()) {
+            use.accept(Batches.of(new PagedFile(context.lake().local(file)), unpacker, width, memory));
+        }
     }
 
     private static List<DataType> types(List<Definition.Output> columns) {

@@ -67,10 +67,11 @@ final class Assembly {
                 new ArrayList<>(List.of(new Bundle(labels.columns(), own -> LabelTable.of(labels.table()))));
         sets.forEach(set -> bundles.addAll(bundles(set)));
         List<List<Path>> written = new ArrayList<>();
+        String metadata = "KV_METADATA {subak: " + Sql.text(Json.text(origin)) + "}";
         int threadsEach = Math.max(1, threads / Math.max(1, bundles.size() - 1));
         Duck.of(context)
                 .withoutHelperThreads(() ->
-                        written.addAll(Parallel.map(threads, bundles, bundle -> write(bundle, threadsEach, origin))));
+                        written.addAll(Parallel.map(threads, bundles, bundle -> write(bundle, threadsEach, metadata))));
         List<Integer> groups = IntStream.range(0, written.get(0).size()).boxed().toList();
         return ParquetJoiner.join(Parallel.map(
                 threads,
@@ -112,7 +113,7 @@ final class Assembly {
     }
 
     /** Gives a file for each row group. */
-    private List<Path> write(Bundle bundle, int threadsEach, Map<String, Object> origin) {
+    private List<Path> write(Bundle bundle, int threadsEach, String metadata) {
         LabelTable table = bundle.table.apply(threadsEach);
         String select = bundle.columns.entrySet().stream()
                 .map(column -> column.getValue() + " AS " + Sql.name(column.getKey()))
@@ -129,7 +130,7 @@ final class Assembly {
                                     file,
                                     "ROW_GROUP_SIZE " + 2 * LONGEST_ROW_GROUP,
                                     "DICTIONARY_SIZE_LIMIT 1024",
-                                    "KV_METADATA {subak: " + Sql.text(Json.text(origin)) + "}"));
+                                    metadata));
             files.add(file);
         }
         return files;

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.concurrent.CompletableFuture;
@@ -26,13 +27,20 @@ final class Copier {
     private Copier() {}
 
     static Inbox.Copy copy(Path source, Path target) throws IOException {
-        if (Files.size(source) < 16 * STEP) {
-            try (InputStream in = Files.newInputStream(source)) {
-                Files.copy(in, target);
-            }
-            return Inbox.Copy.of(target);
-        }
         MessageDigest sha = Digest.sha256();
+        long bytes = Files.size(source) < 16 * STEP
+                ? copyOnOneThread(source, target, sha)
+                : copyOnTwoThreads(source, target, sha);
+        return new Inbox.Copy(target, bytes, HexFormat.of().formatHex(sha.digest()));
+    }
+
+    private static long copyOnOneThread(Path source, Path target, MessageDigest sha) throws IOException {
+        try (InputStream in = new DigestInputStream(Files.newInputStream(source), sha)) {
+            return Files.copy(in, target);
+        }
+    }
+
+    private static long copyOnTwoThreads(Path source, Path target, MessageDigest sha) throws IOException {
         ExecutorService behind = Executors.newSingleThreadExecutor();
         try (FileChannel in = FileChannel.open(source);
                 FileChannel out = FileChannel.open(target, CREATE_NEW, WRITE)) {
@@ -45,7 +53,7 @@ final class Copier {
             // The lake will want it on disk, and this wait is free.
             out.force(false);
             summed.join();
-            return new Inbox.Copy(target, out.position(), HexFormat.of().formatHex(sha.digest()));
+            return out.position();
         } catch (CompletionException e) {
             throw Failure.of(requireNonNull(e.getCause()));
         } finally {

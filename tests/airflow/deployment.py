@@ -32,6 +32,8 @@ class Airflow(ExitStack):
             "PYTHONWARNINGS": "ignore",
             "AIRFLOW_HOME": str(home),
             "AIRFLOW__DATABASE__SQL_ALCHEMY_CONN": f"postgresql+psycopg2://{database}",
+            # Airflow 2's forked workers close the pooled connections that their parent may be using by then.
+            "AIRFLOW__DATABASE__SQL_ALCHEMY_POOL_ENABLED": str(major == 3),
             "AIRFLOW__CORE__EXECUTOR": "LocalExecutor",
             "AIRFLOW__CORE__PARALLELISM": "4",
             "AIRFLOW__CORE__LOAD_EXAMPLES": "False",

@@ -8,14 +8,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import subak.core.Failure;
 import subak.core.Words;
+import subak.core.lake.Commit;
 import subak.core.lake.Manifest;
+import subak.core.plan.Dates;
 import subak.core.plan.Planner;
 import subak.core.project.FeatureSet;
 import subak.core.project.Webhook;
@@ -25,22 +26,23 @@ import subak.core.task.Report;
 /** Tells the command's result and the webhooks of each of a set's publications, at least once. */
 final class Announcer {
     private static final Logger LOG = LoggerFactory.getLogger(Announcer.class);
-    private static final String RESULT = "result";
+
     private static final int ENTITIES_SHOWN = 5;
 
     private final Context context;
     private final FeatureSet set;
     private final long reportAfter;
     private final Map<String, Webhook> webhooks = new LinkedHashMap<>();
+    private final Unreported unreported;
     private @Nullable Bookmarks bookmarks;
-    private long reported;
 
     private record Stale(String featureSet, LocalDate date) {}
 
-    Announcer(Context context, FeatureSet set, long reportAfter) {
+    Announcer(Context context, FeatureSet set, Dates dates, long reportAfter) {
         this.context = context;
         this.set = set;
         this.reportAfter = reportAfter;
+        unreported = new Unreported(context.lake().store(), set.name(), dates);
         for (Webhook webhook : context.project().webhooks()) {
             if (webhook.on().contains(Webhook.Event.PUBLISHED) || webhook.on().contains(Webhook.Event.RESTATED)) {
                 webhooks.put(webhook.id(), webhook);
@@ -48,19 +50,23 @@ final class Announcer {
         }
     }
 
-    /** Comes before a commit, so that a crash just after it leaves every listener a bookmark to go on from. */
-    void prepare() {
-        Set<String> listeners = new TreeSet<>(webhooks.keySet());
-        listeners.add(RESULT);
-        bookmarks().enrol(listeners, context.lake().lastSeen().number());
+    /** Comes before each try at a commit, so that a crash just after it leaves every listener a mark to go on from. */
+    void prepare(Publication publication, Commit commit) {
+        if (publication.manifest() == 0) {
+            unreported.forgetLostRace();
+            return;
+        }
+        bookmarks().enrol(webhooks.keySet(), commit.number() - 1);
+        unreported.note(commit.header());
     }
 
     /** Reports this publication and any that was never reported, and gives the number of their rows. */
     long announce(Publication own) {
         Manifest head = context.lake().lastSeen();
-        long told = Math.min(reportAfter, bookmarks().find(RESULT).orElse(head.number()));
+        Set<Long> owed = unreported.claim(head.number(), context.now());
+        owed.add(own.manifest());
         List<Published> versions =
-                Published.after(own.manifest() == 0 ? told : Math.min(told, own.manifest() - 1), head, set.name());
+                Published.in(manifest -> manifest > reportAfter || owed.contains(manifest), head, set.name());
         Report report = context.report();
         report.add("published", versions);
         Published.describe(versions).forEach(phrase -> report.say(set.name() + ": " + phrase));
@@ -77,16 +83,14 @@ final class Announcer {
         if (!stale.isEmpty()) {
             LOG.warn("still stale, until the next run: {}", Words.days(stale));
         }
-        reported = versions.stream().mapToLong(Published::manifest).max().orElse(0);
+
         return versions.stream().mapToLong(Published::rows).sum();
     }
 
     /** Failing to only means that the next result repeats this one. */
     void markReported() {
         try {
-            if (reported > 0) {
-                bookmarks().advance(RESULT, reported);
-            }
+            unreported.settle();
         } catch (UncheckedIOException e) {
             LOG.warn(
                     "could not record that the publication was reported: {}",
@@ -101,10 +105,9 @@ final class Announcer {
     }
 
     private void notify(String listener, Webhook webhook, long told) {
-        Map<Long, List<Published>> byManifest = Published.after(
-                        told, context.lake().lastSeen(), set.name())
-                .stream()
-                .collect(Collectors.groupingBy(Published::manifest, TreeMap::new, Collectors.toList()));
+        Map<Long, List<Published>> byManifest =
+                Published.in(manifest -> manifest > told, context.lake().lastSeen(), set.name()).stream()
+                        .collect(Collectors.groupingBy(Published::manifest, TreeMap::new, Collectors.toList()));
         for (Map.Entry<Long, List<Published>> publication : byManifest.entrySet()) {
             List<Published> wanted = publication.getValue().stream()
                     .filter(each -> webhook.on().contains(each.event()))

@@ -34,7 +34,7 @@ public final class PublishManifest {
         this.set = set;
         this.dates = dates;
         this.bench = new Workbench(context.lake().store(), set.name());
-        this.announcer = new Announcer(context, set, reportAfter);
+        this.announcer = new Announcer(context, set, dates, reportAfter);
     }
 
     /** Gives whether it succeeded; a failure is in the report. */
@@ -100,8 +100,10 @@ public final class PublishManifest {
                                 bench.footer(verdict.due(), file),
                                 definition,
                                 bench.store().location(file.path()))));
-        announcer.prepare();
-        context.lake().commit(TASK, (base, commit) -> publication.write(sheet.listing(), waiting, base, commit));
+        context.lake().commit(TASK, (base, commit) -> {
+            publication.write(sheet.listing(), waiting, base, commit);
+            announcer.prepare(publication, commit);
+        });
     }
 
     private void requireNothingLeft(Planner planner) {

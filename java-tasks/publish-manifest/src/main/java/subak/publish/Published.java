@@ -4,6 +4,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.LongPredicate;
 import subak.core.Words;
 import subak.core.lake.DataFile;
 import subak.core.lake.Manifest;
@@ -12,12 +13,12 @@ import subak.core.project.Webhook;
 
 /** One published version, as results and notifications give it. */
 record Published(String featureSet, LocalDate date, int version, long rows, long changedEntities, long manifest) {
-    /** The versions that manifests after the given one have published, in order of manifest and day. */
-    static List<Published> after(long manifest, Manifest head, String featureSet) {
+    /** The versions that some manifests have published, in order of manifest and day. */
+    static List<Published> in(LongPredicate manifests, Manifest head, String featureSet) {
         List<Published> all = new ArrayList<>();
         head.rows(Table.SNAPSHOTS, featureSet)
                 .forEach((day, snapshot) -> snapshot.versions().stream()
-                        .filter(version -> version.manifest() > manifest)
+                        .filter(version -> manifests.test(version.manifest()))
                         .forEach(version -> all.add(new Published(
                                 featureSet,
                                 day,

@@ -12,11 +12,14 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -28,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 import subak.cli.TestProject;
 import subak.core.Io;
 import subak.core.Json;
+import subak.core.lake.Layout;
 import subak.core.store.Store;
 
 class NotifyTest {
@@ -212,6 +216,51 @@ class NotifyTest {
                 return;
             }
         }
+    }
+
+    @Test
+    void aRivalLeavesAPublicationToTheTaskThatMadeIt() {
+        List<List<String>> rivals = new ArrayList<>();
+        publishWhile(() -> rivals.add(reported("2026-05-02")));
+
+        assertThat(rivals).containsExactly(List.of());
+    }
+
+    @Test
+    void aPublicationThatItsTaskNeverReportsIsTakenOverLater() {
+        publishWhile(() -> {
+            project.clock = Clock.offset(project.clock, Duration.ofMinutes(11));
+            assertThat(reported("2026-05-02")).containsExactly("2026-05-01");
+            assertThat(reported("2026-05-02")).isEmpty();
+        });
+    }
+
+    /** Runs the rival between the first day's commit and its report. */
+    private void publishWhile(Runnable rival) {
+        deliver("ana,2026-05-01,1");
+        project.succeed("run", "--date", "2026-05-02");
+        Stream.of("compute-features", "validate").forEach(task -> project.succeed(task, "--date", "2026-05-01"));
+        AtomicBoolean waiting = new AtomicBoolean(true);
+        project.wrapStore = store -> new ForwardingStore(store) {
+            @Override
+            <T> T around(String operation, String path, Supplier<T> effect) {
+                T result = effect.get();
+                if (operation.equals("create") && path.startsWith(Layout.MANIFESTS) && waiting.getAndSet(false)) {
+                    rival.run();
+                }
+                return result;
+            }
+        };
+        assertThat(reported("2026-05-01")).containsExactly("2026-05-01");
+        assertThat(waiting).isFalse();
+        assertThat(reported("2026-05-01")).isEmpty();
+    }
+
+    private List<String> reported(String day) {
+        return project.succeed("publish-manifest", "--date", day, "--json")
+                .json()
+                .get("published")
+                .findValuesAsText("date");
     }
 
     @Test

@@ -42,13 +42,16 @@ final class Copier {
 
     private static long copyOnTwoThreads(Path source, Path target, MessageDigest sha) throws IOException {
         ExecutorService behind = Executors.newSingleThreadExecutor();
+        byte[] buffer = new byte[STEP];
         try (FileChannel in = FileChannel.open(source);
-                FileChannel out = FileChannel.open(target, CREATE_NEW, WRITE)) {
+                FileChannel out = FileChannel.open(target, CREATE_NEW, WRITE);
+                InputStream copied = Files.newInputStream(target)) {
             CompletableFuture<Void> summed = CompletableFuture.completedFuture(null);
             for (long count; (count = in.transferTo(out.position(), STEP, out)) > 0; ) {
                 int length = (int) count;
-                long offset = out.position() - length;
-                summed = summed.thenRunAsync(() -> sha.update(Io.read(target, offset, length)), behind);
+
+                summed = summed.thenRunAsync(
+                        () -> sha.update(buffer, 0, Io.get(() -> copied.readNBytes(buffer, 0, length))), behind);
             }
             // The lake will want it on disk, and this wait is free.
             out.force(false);

@@ -9,8 +9,15 @@ import org.jspecify.annotations.Nullable;
 final class Blocks implements AutoCloseable {
     static final int SIZE = 1 << 18;
 
-    /** @param padded whether spaces stand between a quote and its delimiter somewhere */
-    record Block(char[] text, int length, long firstLine, boolean padded) {}
+    /** What a block's rows do with quotes. */
+    enum Quotes {
+        NONE,
+        TIGHT,
+        /** Spaces stand between a quote and its delimiter somewhere. */
+        PADDED
+    }
+
+    record Block(char[] text, int length, long firstLine, Quotes quotes) {}
 
     private final Text text;
     private final String delimiters;
@@ -18,7 +25,7 @@ final class Blocks implements AutoCloseable {
     private final Deque<char[]> spare = new ArrayDeque<>();
     private char[] rest = new char[0];
     private long line = 1;
-    private boolean padded;
+    private Quotes quotes = Quotes.NONE;
 
     /** @param delimiters the characters after which a quote opens a field; none if quotes hide no line ends */
     Blocks(InputFile file, String delimiters) {
@@ -36,11 +43,11 @@ final class Blocks implements AutoCloseable {
         int length = text.fill(buffer, rest.length);
         while (length > 0) {
             long firstLine = line;
-            padded = false;
+            quotes = Quotes.NONE;
             int end = endOfRows(buffer, length, length < buffer.length);
             if (end > 0) {
                 rest = Arrays.copyOfRange(buffer, end, length);
-                return new Block(buffer, end, firstLine, padded);
+                return new Block(buffer, end, firstLine, quotes);
             }
             if (length > Limits.ROW_CHARACTERS) {
                 throw Limits.tooLong(line);
@@ -105,7 +112,7 @@ final class Blocks implements AutoCloseable {
         }
         boolean edge =
                 i < 0 || i >= length || buffer[i] == '\n' || buffer[i] == '\r' || delimiters.indexOf(buffer[i]) >= 0;
-        padded |= edge && i != quote + step;
+        quotes = quotes == Quotes.PADDED || (edge && i != quote + step) ? Quotes.PADDED : Quotes.TIGHT;
         return edge;
     }
 

@@ -17,7 +17,8 @@ public final class Cells {
         TIME
     }
 
-    private char[] characters = new char[256];
+    private char[] own = new char[256];
+    private char[] characters = own;
     private int used;
     private int[] starts = new int[16];
     private int[] ends = new int[16];
@@ -34,6 +35,15 @@ public final class Cells {
     public record Fault(String check, String text, int trusted) {}
 
     void begin(long line) {
+        beginIn(own, line);
+    }
+
+    /** Begins a row whose values stay in this text, for {@link #addSpan}. */
+    void beginIn(char[] text, long line) {
+        // Storing a reference costs more than comparing one.
+        if (characters != text) {
+            characters = text;
+        }
         this.line = line;
         used = 0;
         width = 0;
@@ -41,22 +51,32 @@ public final class Cells {
     }
 
     void add(char[] text, int from, int length, Kind kind) {
+        if (used + length > own.length) {
+            growText(length);
+        }
+        int start = used;
+        System.arraycopy(text, from, own, start, length);
+        addSpan(start, start + length);
+        kinds[width - 1] = kind;
+    }
+
+    void addSpan(int from, int to) {
+        char[] text = characters;
         int start = from;
-        int end = from + length;
+        int end = to;
         while (start < end && isSpace(text[start])) {
             start++;
         }
         while (start < end && isSpace(text[end - 1])) {
             end--;
         }
-        if (width == starts.length || used + length > characters.length) {
-            grow(length);
+        if (width == starts.length) {
+            growWidth();
         }
-        System.arraycopy(text, start, characters, used, end - start);
-        starts[width] = used;
-        used += end - start;
-        ends[width] = used;
-        kinds[width++] = kind;
+        used += to - from;
+        starts[width] = start;
+        ends[width] = end;
+        kinds[width++] = Kind.TEXT;
     }
 
     void add(String text, Kind kind) {
@@ -148,20 +168,20 @@ public final class Cells {
                 : c >= 0xA0 && (Character.isSpaceChar(c) || c == 0xFEFF || c == 0x200B || c == 0x200E || c == 0x200F);
     }
 
-    private void grow(int length) {
-        if (used + length > characters.length) {
-            if (used + length > Limits.ROW_CHARACTERS) {
-                throw Limits.tooLong(line);
-            }
-            characters = Arrays.copyOf(characters, Math.min(Limits.ROW_CHARACTERS, 2 * (used + length)));
+    private void growText(int length) {
+        if (used + length > Limits.ROW_CHARACTERS) {
+            throw Limits.tooLong(line);
         }
-        if (width == starts.length) {
-            if (width >= Limits.FIELDS) {
-                throw Limits.tooWide(line);
-            }
-            starts = Arrays.copyOf(starts, 2 * width);
-            ends = Arrays.copyOf(ends, 2 * width);
-            kinds = Arrays.copyOf(kinds, 2 * width);
+        own = Arrays.copyOf(own, Math.min(Limits.ROW_CHARACTERS, 2 * (used + length)));
+        characters = own;
+    }
+
+    private void growWidth() {
+        if (width >= Limits.FIELDS) {
+            throw Limits.tooWide(line);
         }
+        starts = Arrays.copyOf(starts, 2 * width);
+        ends = Arrays.copyOf(ends, 2 * width);
+        kinds = Arrays.copyOf(kinds, 2 * width);
     }
 }

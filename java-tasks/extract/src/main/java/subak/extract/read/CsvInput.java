@@ -29,7 +29,7 @@ final class CsvInput implements Input {
         Format format = file.format();
         Blocks.Block start;
         try (Blocks lines = new Blocks(file, "")) {
-            start = Objects.requireNonNullElse(lines.next(), new Blocks.Block(new char[0], 0, 1, false));
+            start = Objects.requireNonNullElse(lines.next(), new Blocks.Block(new char[0], 0, 1, Blocks.Quotes.NONE));
         }
         String text = firstLines(start);
         List<String> delimiters = format.delimiter() != null
@@ -62,7 +62,10 @@ final class CsvInput implements Input {
         Cells cells = new Cells();
         boolean padded =
                 text.contains(delimiter + " \"") || (text.contains("\" ") && !delimiter.equals(Format.WHITESPACE));
-        Part part = new CsvRows(new Blocks.Block(text.toCharArray(), text.length(), 1, padded), delimiter);
+        Part part = CsvRows.of(
+                new Blocks.Block(
+                        text.toCharArray(), text.length(), 1, padded ? Blocks.Quotes.PADDED : Blocks.Quotes.TIGHT),
+                delimiter);
         try {
             while (rows.size() < Limits.TITLE_ROWS && part.next(cells)) {
                 if (cells.filledWidth() > 0) {
@@ -103,7 +106,7 @@ final class CsvInput implements Input {
         if (block == null) {
             return null;
         }
-        Part rows = new CsvRows(block, delimiter);
+        Part rows = CsvRows.of(block, delimiter);
         String between = delimiter.equals(Format.WHITESPACE) ? " " : delimiter;
         return cells -> {
             while (rows.next(cells)) {

@@ -15,16 +15,24 @@ final class CsvRows extends CsvCallbackHandler<Cells> implements Input.Part {
     private final Iterator<Cells> rows;
     private Cells cells = new Cells();
 
-    CsvRows(Blocks.Block block, String delimiter) {
+    static Input.Part of(Blocks.Block block, String delimiter) {
         boolean whitespace = delimiter.equals(Format.WHITESPACE);
+        int length = whitespace ? squeeze(block) : block.length();
+        char separator = whitespace ? ' ' : delimiter.charAt(0);
+        return block.quotes() == Blocks.Quotes.NONE
+                ? new PlainRows(block, length, separator)
+                : new CsvRows(block, length, separator);
+    }
+
+    private CsvRows(Blocks.Block block, int length, char separator) {
         firstLine = block.firstLine();
         rows = CsvReader.builder()
-                .fieldSeparator(whitespace ? ' ' : delimiter.charAt(0))
+                .fieldSeparator(separator)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .allowUnclosedQuote(true)
-                .trimWhitespacesAroundQuotes(block.padded())
-                .build(this, new CharArrayReader(block.text(), 0, whitespace ? squeeze(block) : block.length()))
+                .trimWhitespacesAroundQuotes(block.quotes() == Blocks.Quotes.PADDED)
+                .build(this, new CharArrayReader(block.text(), 0, length))
                 .iterator();
     }
 

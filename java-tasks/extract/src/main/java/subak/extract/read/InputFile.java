@@ -4,6 +4,9 @@ import com.github.luben.zstd.ZstdInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.ReadableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -88,6 +91,11 @@ public record InputFile(String name, Path local, Format format, ZoneId zone) {
 
     private boolean startsWith(byte[] magic) {
         return Arrays.equals(Io.read(local, 0, magic.length), magic);
+    }
+
+    /** Like {@link #stream}, which would hand a plain file over in small pieces. */
+    ReadableByteChannel channel() {
+        return isPacked() ? Channels.newChannel(stream()) : Io.get(() -> FileChannel.open(local));
     }
 
     /** Its bytes, unpacked. */

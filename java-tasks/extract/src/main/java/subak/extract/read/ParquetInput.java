@@ -61,7 +61,7 @@ final class ParquetInput implements Input {
         if (block == null) {
             return null;
         }
-        Part rows = new CsvRows(block, ",");
+        Part rows = CsvRows.of(block, ",");
         return cells -> {
             if (!rows.next(cells)) {
                 blocks.recycle(block);

@@ -22,8 +22,7 @@ final class Text extends Reader {
 
     Text(InputFile file) {
         this.file = file;
-        decoded = Channels.newReader(
-                Channels.newChannel(file.stream()), file.format().encoding().newDecoder(), 1 << 16);
+        decoded = Channels.newReader(file.channel(), file.format().encoding().newDecoder(), 1 << 16);
     }
 
     @Override

@@ -30,10 +30,5 @@
       <classifier>${duckdb.platform}</classifier>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>com.carrotsearch</groupId>
-      <artifactId>hppc</artifactId>
-      <version>0.10.0</version>
-    </dependency>
   </dependencies>
 </project>

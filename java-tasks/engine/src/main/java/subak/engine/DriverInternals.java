@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import org.duckdb.DuckDBBindings;
 import org.duckdb.DuckDBChunkedResult;
+import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBWritableVector;
 import subak.core.Failure;
@@ -23,12 +24,14 @@ final class DriverInternals {
     /** A string is 16 bytes: its length, then its bytes if they fit, or else a pointer. */
     static final int LONGEST_INLINE = 12;
 
-    static final VarHandle READ_DATA = field(DuckDBReadableVector.class, "data");
-    static final VarHandle READ_VALIDITY = field(DuckDBReadableVector.class, "validity");
-    static final VarHandle WRITE_DATA = field(DuckDBWritableVector.class, "data");
-    static final VarHandle WRITE_VALIDITY = field(DuckDBWritableVector.class, "validity");
+    static final VarHandle READ_DATA = field(DuckDBReadableVector.class, "data", ByteBuffer.class);
+    static final VarHandle READ_VALIDITY = field(DuckDBReadableVector.class, "validity", ByteBuffer.class);
+    static final VarHandle WRITE_DATA = field(DuckDBWritableVector.class, "data", ByteBuffer.class);
+    static final VarHandle WRITE_VALIDITY = field(DuckDBWritableVector.class, "validity", ByteBuffer.class);
 
     private static final MethodHandle LONG_TEXT = longTextReader();
+    private static final VarHandle CURRENT_CHUNK =
+            field(DuckDBChunkedResult.class, "currentChunk", DuckDBDataChunkReader.class);
 
     private DriverInternals() {}
 
@@ -61,12 +64,34 @@ final class DriverInternals {
         };
     }
 
+    /** The longs that hold one value. */
+    static int words(DataType type) {
+        return width(type) == 16 ? 2 : 1;
+    }
+
     /** The driver ends a stream that has failed as if it had run out of rows. */
     static void throwIfFailed(DuckDBChunkedResult result) throws SQLException {
+        call(result, "checkError");
+    }
+
+    /** The driver destroys a chunk when the next is asked for. The C API lets it live until {@link #destroy}. */
+    static DuckDBDataChunkReader takeChunk(DuckDBChunkedResult result) {
+        return (DuckDBDataChunkReader) CURRENT_CHUNK.getAndSet(result, (DuckDBDataChunkReader) null);
+    }
+
+    static void destroy(DuckDBDataChunkReader chunk) {
         try {
-            Method checkError = DuckDBChunkedResult.class.getDeclaredMethod("checkError");
-            checkError.setAccessible(true);
-            checkError.invoke(result);
+            call(chunk, "closeAndDestroy");
+        } catch (SQLException e) {
+            throw SqlFailure.from(e);
+        }
+    }
+
+    private static void call(Object target, String name) throws SQLException {
+        try {
+            Method method = target.getClass().getDeclaredMethod(name);
+            method.setAccessible(true);
+            method.invoke(target);
         } catch (ReflectiveOperationException e) {
             throw e.getCause() instanceof SQLException failure ? failure : new SQLException(e);
         }
@@ -84,10 +109,9 @@ final class DriverInternals {
         }
     }
 
-    private static VarHandle field(Class<?> owner, String name) {
+    private static VarHandle field(Class<?> owner, String name, Class<?> type) {
         try {
-            return MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
-                    .findVarHandle(owner, name, ByteBuffer.class);
+            return MethodHandles.privateLookupIn(owner, MethodHandles.lookup()).findVarHandle(owner, name, type);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("this DuckDB driver lays out its vectors differently", e);
         }

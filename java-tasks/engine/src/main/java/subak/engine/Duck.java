@@ -68,6 +68,9 @@ public final class Duck implements AutoCloseable {
         /** Null at the end. */
         @Nullable
         DuckDBDataChunkReader next();
+
+        /** The last chunk, which now outlives the next, until the caller destroys it. */
+        DuckDBDataChunkReader keep();
     }
 
     /** Opens DuckDB on first use, since a task with nothing to do is quicker without it. */
@@ -188,19 +191,29 @@ public final class Duck implements AutoCloseable {
         return withConnection(sql, connection -> {
             try (DuckDBPreparedStatement statement = connection.prepare(sql);
                     DuckDBChunkedResult result = statement.query()) {
-                return reader.apply(() -> {
-                    try {
-                        if (result.nextChunk()) {
-                            return result.chunk();
-                        }
-                        DriverInternals.throwIfFailed(result);
-                        return null;
-                    } catch (SQLException e) {
-                        throw SqlFailure.from(e);
-                    }
-                });
+                return reader.apply(new ResultChunks(result));
             }
         });
+    }
+
+    private record ResultChunks(DuckDBChunkedResult result) implements Chunks {
+        @Override
+        public @Nullable DuckDBDataChunkReader next() {
+            try {
+                if (result.nextChunk()) {
+                    return result.chunk();
+                }
+                DriverInternals.throwIfFailed(result);
+                return null;
+            } catch (SQLException e) {
+                throw SqlFailure.from(e);
+            }
+        }
+
+        @Override
+        public DuckDBDataChunkReader keep() {
+            return DriverInternals.takeChunk(result);
+        }
     }
 
     /** Lets {@code use} run one query over rows that Java makes, by giving it the SQL of a table. */

@@ -70,6 +70,37 @@ public final class InVector implements ColumnValues {
         return (int) bits <= DriverInternals.LONGEST_INLINE;
     }
 
+    /** Copies some rows' {@link #bits} and, for a type of 16 bytes, each one's {@link #highBits} after them. */
+    public void words(int first, int count, long[] into) {
+        if (width >= Long.BYTES) {
+            data.asLongBuffer().get(first * width / Long.BYTES, into, 0, count * width / Long.BYTES);
+        } else if (width == Integer.BYTES) {
+            int[] narrow = new int[count];
+            data.asIntBuffer().get(first, narrow);
+            widen(narrow, into);
+        } else {
+            for (int row = 0; row < count; row++) {
+                into[row] = bits(first + row);
+            }
+        }
+    }
+
+    /** About the memory that it takes, with the long strings of its first rows. */
+    long bytes(int rows) {
+        long bytes = (long) Math.max(width, Long.BYTES) * Feed.CHUNK;
+        for (int row = 0; text && row < rows; row++) {
+            int length = data.getInt(row * 16);
+            bytes += length > DriverInternals.LONGEST_INLINE && !isNull(row) ? length : 0;
+        }
+        return bytes;
+    }
+
+    private static void widen(int[] values, long[] into) {
+        for (int i = 0; i < values.length; i++) {
+            into[i] = values[i];
+        }
+    }
+
     @Override
     public int equalRows(int row, ColumnValues values, int otherRow, int count) {
         InVector other = (InVector) values;
@@ -98,7 +129,11 @@ public final class InVector implements ColumnValues {
 
     @Override
     public byte[] utf8(int row) {
-        if (!isInline(bits(row))) {
+        return utf8(data, row);
+    }
+
+    static byte[] utf8(ByteBuffer data, int row) {
+        if (!isInline(data.getLong(row * 16))) {
             return DriverInternals.longText(data, row);
         }
         byte[] bytes = new byte[data.getInt(row * 16)];

@@ -16,8 +16,8 @@ public final class OutVector {
     private final int width;
     private final long[] valid = new long[Feed.CHUNK / Long.SIZE];
 
-    /** The strings too long to lie in the vector itself, which only DuckDB can place. */
-    private byte @Nullable [][] longStrings;
+    /** Until the chunk is finished, such a string has its place among these where its address will be. */
+    private @Nullable LongTexts longTexts;
 
     OutVector(DuckDBWritableVector vector, DataType type) {
         this.vector = vector;
@@ -91,15 +91,7 @@ public final class OutVector {
         int length = end - start;
         int all = 0;
         if (length > DriverInternals.LONGEST_INLINE) {
-            byte[] bytes = new byte[length];
-            for (int i = 0; i < length; i++) {
-                all |= text[start + i];
-                bytes[i] = (byte) text[start + i];
-            }
-            if (all < 0x80) {
-                setUtf8(row, bytes);
-            }
-            return all < 0x80;
+            return setLongAscii(row, text, start, length);
         }
         long low = length;
         long high = 0;
@@ -118,16 +110,54 @@ public final class OutVector {
         return all < 0x80;
     }
 
-    /** The bytes must be valid UTF-8, and stay as they are until the chunk is full. */
+    private boolean setLongAscii(int row, char[] text, int start, int length) {
+        long place = longTexts().reserve(length);
+        byte[] page = longTexts().page(place);
+        int all = 0;
+        for (int i = 0, at = LongTexts.start(place); i < length; i++) {
+            all |= text[start + i];
+            page[at + i] = (byte) (text[start + i] & 0x7F);
+        }
+        if (all < 0x80) {
+            setLong(row, length, page, place);
+        } else {
+            longTexts().release(length);
+        }
+        return all < 0x80;
+    }
+
+    /** The bytes must be valid UTF-8. */
     public void setUtf8(int row, byte[] bytes) {
         if (bytes.length <= DriverInternals.LONGEST_INLINE) {
             data.putInt(row * 16, bytes.length).put(row * 16 + 4, bytes);
             return;
         }
-        if (longStrings == null) {
-            longStrings = new byte[Feed.CHUNK][];
+        long place = longTexts().reserve(bytes.length);
+        byte[] page = longTexts().page(place);
+        System.arraycopy(bytes, 0, page, LongTexts.start(place), bytes.length);
+        setLong(row, bytes.length, page, place);
+    }
+
+    private void setLong(int row, int length, byte[] page, long place) {
+        int at = LongTexts.start(place);
+        long prefix = (page[at] & 255) | (page[at + 1] & 255) << 8 | (page[at + 2] & 255) << 16 | page[at + 3] << 24;
+        setBits(row, prefix << Integer.SIZE | length, place);
+    }
+
+    private LongTexts longTexts() {
+        if (longTexts == null) {
+            longTexts = new LongTexts();
         }
-        longStrings[row] = bytes;
+        return longTexts;
+    }
+
+    /** Sets the first rows to what {@link InVector#words} gave. No long string may be set beside them. */
+    void setWords(long[] words, int count) {
+        if (width == 16) {
+            data.asLongBuffer().put(words, 0, 2 * count);
+        } else {
+            setBits(words, 0, count);
+        }
     }
 
     /** Mixes each row's value, or that it is null, into that row's hash. It may use {@code values}, two for each row. */
@@ -140,10 +170,9 @@ public final class OutVector {
                 values[row] = width == 4 ? data.getInt(row * 4) : width == 2 ? data.getShort(row * 2) : data.get(row);
             }
         }
-        for (int row = 0; longStrings != null && row < rows; row++) {
-            if (longStrings[row] != null) {
-                values[row * 2] = -longStrings[row].length;
-                values[row * 2 + 1] = hash(longStrings[row]);
+        for (int row = 0; longTexts != null && row < rows; row++) {
+            if (isLongText(row, values[row * 2])) {
+                values[row * 2 + 1] = hash(longTexts, values[row * 2 + 1], (int) values[row * 2]);
             }
         }
         for (int word = 0; word < words; word++) {
@@ -162,28 +191,36 @@ public final class OutVector {
         return (Long.rotateLeft(hash, 29) ^ value) * 0x9E3779B97F4A7C15L;
     }
 
-    private static long hash(byte[] bytes) {
+    private static long hash(LongTexts texts, long place, int length) {
         CRC32C checksum = new CRC32C();
-        checksum.update(bytes);
+        checksum.update(texts.page(place), LongTexts.start(place), length);
         return checksum.getValue();
     }
 
     void finish(int rows) {
-        if (longStrings != null) {
-            placeLongStrings(Arrays.copyOf(longStrings, rows));
+        if (longTexts != null) {
+            place(longTexts.pages(), rows);
         }
         ((ByteBuffer) DriverInternals.WRITE_VALIDITY.get(vector)).asLongBuffer().put(valid);
     }
 
-    /** One call places them all, but may clear the rows between, so those are put back. */
-    private void placeLongStrings(byte[][] strings) {
-        long[] inline = new long[strings.length * 2];
-        data.asLongBuffer().get(inline);
-        vector.setStringUtf8Batch(0, strings);
-        for (int row = 0; row < strings.length; row++) {
-            if (strings[row] == null) {
-                setBits(row, inline[row * 2], inline[row * 2 + 1]);
+    /** DuckDB takes each page as one string. The rows then point into those, and the vector owns the memory. */
+    private void place(byte[][] pages, int rows) {
+        long[] words = new long[rows * 2];
+        data.asLongBuffer().get(words);
+        vector.setStringUtf8Batch(0, pages);
+        long[] placed = new long[pages.length * 2];
+        data.asLongBuffer().get(placed);
+        for (int row = 0; row < rows; row++) {
+            if (isLongText(row, words[row * 2])) {
+                long place = words[row * 2 + 1];
+                words[row * 2 + 1] = placed[LongTexts.pageNumber(place) * 2 + 1] + LongTexts.start(place);
             }
         }
+        data.asLongBuffer().put(words);
+    }
+
+    private boolean isLongText(int row, long bits) {
+        return !InVector.isInline(bits) && valid[row >> 6] << ~row < 0;
     }
 }

@@ -34,7 +34,7 @@ import subak.core.store.Store;
  */
 public record RowDigests(Store store, String featureSet) {
     /** Raise this when a row's digest changes. */
-    private static final int LAYOUT = 1;
+    private static final int LAYOUT = 2;
 
     private static final Logger LOG = LoggerFactory.getLogger(RowDigests.class);
 

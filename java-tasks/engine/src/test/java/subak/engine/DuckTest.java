@@ -82,7 +82,7 @@ class DuckTest {
                 .map(type -> new Field(type, DataType.parse(type)))
                 .toList();
         String rows =
-                "SELECT nullif(repeat('é', i % 9), 'é'), i % 2 = 0, (-i)::INT, (i / 10)::DECIMAL(4,1), nullif(i, 70)::DECIMAL(18,2),"
+                "SELECT nullif(repeat('é', CASE WHEN i % 2 = 0 THEN i % 9 ELSE i * i END) || repeat(i::VARCHAR, i % 3), 'é'), i % 2 = 0, (-i)::INT, (i / 10)::DECIMAL(4,1), nullif(i, 70)::DECIMAL(18,2),"
                         + " (-i * 100000000000000000000000::HUGEINT)::DECIMAL(38,0), DATE '1960-01-01' + i::INT, to_timestamp(i) FROM range(100) t(i)";
         Path copy = folder.resolve("copy.parquet");
         duck.scan(rows, chunk -> duck.over(copyOf(chunk, fields), table -> duck.writeParquet("FROM " + table, copy)));

@@ -66,10 +66,12 @@ public record LakeTables(Lake lake, Manifest manifest) {
     }
 
     /** The terms of an {@code ORDER BY} that put a source's events in their one order. */
-    public String eventOrder(String source, String time, List<String> key) {
+    public List<String> eventOrder(String source, String time, List<String> key) {
         if (!key.isEmpty()) {
-            return Sql.names(
-                    Stream.concat(Stream.of(time), key.stream()).distinct().toList());
+            return Stream.concat(Stream.of(time), key.stream())
+                    .distinct()
+                    .map(Sql::name)
+                    .toList();
         }
         Collection<Delivery> deliveries =
                 manifest.rows(Table.DELIVERIES, source).values();
@@ -81,8 +83,11 @@ public record LakeTables(Lake lake, Manifest manifest) {
         String rankByNumber = deliveries.stream()
                 .map(delivery -> String.valueOf(ranks.get(delivery.path())))
                 .collect(joining(",", "'[", "]'"));
-        return Sql.name(time) + ", (" + rankByNumber + "::INTEGER[])[" + Partition.DELIVERY + "], " + Batch.LINE + ", "
-                + Partition.DELIVERY;
+        return List.of(
+                Sql.name(time),
+                "(" + rankByNumber + "::INTEGER[])[" + Partition.DELIVERY + "]",
+                Sql.name(Batch.LINE),
+                Sql.name(Partition.DELIVERY));
     }
 
     public String lookup(String name) {

@@ -12,26 +12,38 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import subak.core.project.Source;
 import subak.engine.Duck;
+import subak.engine.Sql;
 
 /**
  * What a merge does to the days.
  *
- * @param arrivals a query for the rows that join their {@code _day}, with their {@code _delivery}
+ * @param arrivals given a condition on {@code _day}, a query that has the rows which join those days, with their {@code _delivery}
  * @param gains how many of them each day gets
  * @param causes every day that changes, with the deliveries that change it
  * @param losing the days that lose rows
  * @param stays for such a day, a condition on its events, read as {@code _held}, that holds for those that remain
  */
 record Changes(
-        String arrivals,
+        UnaryOperator<String> arrivals,
         Map<LocalDate, Long> gains,
         SortedMap<LocalDate, SortedSet<Integer>> causes,
         Set<LocalDate> losing,
         Function<LocalDate, String> stays) {
+    /** The rows that join a run of days, to stand after {@code FROM}. */
+    String arrivals(List<LocalDate> days) {
+        String within = "_day BETWEEN " + Sql.date(days.get(0)) + " AND " + Sql.date(days.get(days.size() - 1));
+        return "(" + arrivals.apply(within) + ") WHERE " + within;
+    }
+
+    long gain(LocalDate day) {
+        return gains.getOrDefault(day, 0L);
+    }
+
     /** How many rows one delivery adds to a day, or takes from it. */
     record Share(LocalDate day, int delivery, long rows) {
         static List<Share> of(Duck duck, String rows) {
@@ -61,7 +73,11 @@ record Changes(
 
     /** A share that names an old delivery is the work of whichever deliveries made the merge look at old rows again. */
     static Changes of(
-            Step step, String arrivals, List<Share> gains, List<Share> losses, Function<LocalDate, String> stays) {
+            Step step,
+            UnaryOperator<String> arrivals,
+            List<Share> gains,
+            List<Share> losses,
+            Function<LocalDate, String> stays) {
         Set<Integer> news = new HashSet<>(step.news());
         List<Integer> revisers = step.news().stream()
                 .filter(number -> number <= step.before().through() || revises(step, number))

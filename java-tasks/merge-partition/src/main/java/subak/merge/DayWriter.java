@@ -18,12 +18,11 @@ import org.jspecify.annotations.Nullable;
 import subak.core.Digest;
 import subak.core.Failure;
 import subak.core.Io;
-import subak.core.Parallel;
-import subak.core.lake.Batch;
 import subak.core.lake.DataFile;
 import subak.core.lake.Layout;
 import subak.core.lake.Partition;
 import subak.core.project.DataType;
+import subak.core.project.Field;
 import subak.core.project.Source;
 import subak.core.task.Progress;
 import subak.engine.Duck;
@@ -32,8 +31,6 @@ import subak.engine.Sql;
 /** Writes the days that a merge changes, several at once, each from its old files and its share of the arrivals. */
 final class DayWriter {
     private static final int LONGEST_FOLDER_NAME = 255;
-    /** Up to this many days of a wave can each look through all its rows sooner than the rows can be sorted. */
-    private static final int FEW_DAYS = 48;
 
     /** A day after the merge; it has no partition if no row is left. */
     record Day(@Nullable Partition partition, List<Integer> causes) {}
@@ -52,14 +49,12 @@ final class DayWriter {
         this.source = step.source();
         this.changes = changes;
         this.duck = step.duck();
-        List<String> names = new ArrayList<>(source.schema().names());
-        if (source.key().isEmpty()) {
-            names.addAll(List.of(Partition.DELIVERY, Batch.LINE));
-        }
+        List<String> names =
+                new ArrayList<>(step.eventFields().stream().map(Field::name).toList());
         columns = Sql.names(names);
         names.removeAll(source.partitionBy());
         fileColumns = names;
-        order = step.eventOrder();
+        order = " ORDER BY " + String.join(", ", step.eventOrder());
         // Parquet's newer encodings are smaller and quicker, but Spark 3 cannot read the one for doubles.
         encoding =
                 source.schema().fields().stream().anyMatch(field -> field.type().equals(DataType.DOUBLE))
@@ -68,48 +63,40 @@ final class DayWriter {
     }
 
     SortedMap<LocalDate, Day> write() {
-        int threads = step.context().resources().threads();
+
         SortedMap<LocalDate, Day> written = new ConcurrentSkipListMap<>();
         try (Progress progress = step.context()
                 .progress("Merging " + source.name(), changes.causes().size())) {
-            for (List<LocalDate> days : Waves.of(step, changes)) {
-                String arrivals = step.table(
-                        "arrivals",
-                        "SELECT %s, _day FROM (%s) WHERE _day BETWEEN %s AND %s%s"
-                                .formatted(
-                                        columns,
-                                        changes.arrivals(),
-                                        Sql.date(days.get(0)),
-                                        Sql.date(days.get(days.size() - 1)),
-                                        days.size() > FEW_DAYS ? " ORDER BY _day" : ""));
-                Runnable writing = () -> Parallel.forEach(threads, days, day -> {
-                    written.put(day, write(day, arrivals));
-                    progress.step();
-                });
-                // With a day for each thread, helpers would only get in the way.
-                if (days.size() >= 2 * threads) {
-                    duck.withoutHelperThreads(writing);
-                } else {
-                    writing.run();
-                }
-                step.drop(arrivals);
-            }
+            Waves.forEachDay(step, changes, (day, arrivals) -> {
+                written.put(day, write(day, arrivals));
+                progress.step();
+            });
         }
         return written;
     }
 
-    private Day write(LocalDate day, String arrivals) {
-        String rows = "SELECT " + columns + " FROM " + arrivals + " WHERE _day = " + Sql.date(day);
-        if (step.holds(day)) {
-            rows += " UNION ALL SELECT %s FROM (SELECT *, event_date AS _day FROM %s) _held WHERE %s"
-                    .formatted(
-                            columns,
-                            step.held(List.of(day)),
-                            changes.losing().contains(day) ? changes.stays().apply(day) : "true");
-        }
-        List<Draft> drafts = source.partitionBy().isEmpty() && source.shards() == null
-                ? List.of(draft("(" + rows + ")", Layout.partition(source.name(), List.of(), day), null))
-                : split(rows, day);
+    private List<Draft> drafts(LocalDate day, Arrivals arrivals) {
+        boolean splits = !source.partitionBy().isEmpty() || source.shards() != null;
+        return arrivals.read(!splits && !step.holds(day), arrived -> {
+            String rows = arrived.query();
+            if (step.holds(day)) {
+                rows += " UNION ALL SELECT %s FROM (SELECT *, event_date AS _day FROM %s) _held WHERE %s"
+                        .formatted(
+                                columns,
+                                step.held(List.of(day)),
+                                changes.losing().contains(day) ? changes.stays().apply(day) : "true");
+            }
+            return splits
+                    ? split(rows, day)
+                    : List.of(draft(
+                            "(" + rows + ")" + (arrived.inOrder() ? "" : order),
+                            Layout.partition(source.name(), List.of(), day),
+                            null));
+        });
+    }
+
+    private Day write(LocalDate day, Arrivals arrivals) {
+        List<Draft> drafts = drafts(day, arrivals);
         List<Integer> causes = List.copyOf(requireNonNull(changes.causes().get(day)));
         if (drafts.stream().allMatch(draft -> draft.rows() == 0)) {
             return new Day(null, causes);
@@ -131,7 +118,7 @@ final class DayWriter {
         return new Draft(
                 file,
                 duck.writeParquet(
-                        Sql.nullable("SELECT " + Sql.names(fileColumns) + " FROM " + rows + " ORDER BY " + order),
+                        Sql.nullable("SELECT " + Sql.names(fileColumns) + " FROM " + rows),
                         file,
                         encoding,
                         "DICTIONARY_SIZE_LIMIT 8192"),
@@ -155,7 +142,7 @@ final class DayWriter {
                         for (String column : source.partitionBy()) {
                             names.add(folder(column, row.getString(3 + names.size())));
                         }
-                        String part = "(FROM " + table + " WHERE _part = " + row.getLong(1) + ")";
+                        String part = "(FROM " + table + " WHERE _part = " + row.getLong(1) + ")" + order;
                         Integer shard = source.shards() == null ? null : row.getInt(2);
                         return () -> draft(part, Layout.partition(source.name(), names, day), shard);
                     });

@@ -18,6 +18,9 @@ import subak.merge.keys.Place;
  */
 final class KeyedMerge {
 
+    /** One number for a row of a batch, which is cheaper to look up than its key. */
+    private static final String ROW = "((_delivery::BIGINT << 38) + _line)";
+
     private final Step step;
     private final Source source;
     private final KeyIndex index;
@@ -38,7 +41,8 @@ final class KeyedMerge {
         String revised = null;
         if (!step.revised().isEmpty()) {
             revised = step.table(
-                    "revised", "SELECT " + key + ", _delivery, _day, _removes, _returns FROM " + step.revisedRows());
+                    "revised",
+                    "SELECT " + key + ", _delivery, _line, _day, _removes, _returns FROM " + step.revisedRows());
             tally.add(
                     Tally.Outcome.WITHDRAWN,
                     step.duck().number("SELECT count(*) FROM " + revised + " WHERE NOT _returns AND NOT _removes"));
@@ -49,11 +53,13 @@ final class KeyedMerge {
         List<Changes.Share> offered = Changes.Share.of(step.duck(), "(" + unopposed + ")");
         if (contested.keys() == 0) {
             tally.add(Tally.Outcome.NEW, Changes.Share.total(offered));
-            return Changes.of(step, unopposed, offered, List.of(), day -> "true");
+            return Changes.of(step, days -> unopposed, offered, List.of(), day -> "true");
         }
-        unopposed += " AND NOT " + contested.condition();
+
         String contenders = step.table("contenders", contenders(contested, revised != null));
-        String disputed = step.table("disputed", disputed(contenders, revised != null));
+        String disputed = contested.places().isEmpty()
+                ? contenders
+                : step.table("disputed", disputed(contenders, revised != null));
         String judged = step.table("judged", judged(disputed, revised != null));
         count(contenders, judged);
         if (!acceptChanges) {
@@ -78,7 +84,8 @@ final class KeyedMerge {
                 .toList());
         return Changes.of(
                 step,
-                unopposed + " UNION ALL " + winners,
+                days -> "%5$s UNION ALL %1$s AND %2$s NOT IN (SELECT %2$s FROM %3$s WHERE NOT _stands AND %4$s)"
+                        .formatted(unopposed, ROW, contenders, days, winners),
                 gains,
                 losses,
                 day -> "NOT EXISTS (FROM %s _moved WHERE _was = %s AND %s)".formatted(moves, Sql.date(day), sameKey));

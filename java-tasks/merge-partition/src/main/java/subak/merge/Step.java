@@ -22,6 +22,7 @@ import subak.core.lake.MergedSource;
 import subak.core.lake.Partition;
 import subak.core.lake.Table;
 import subak.core.project.DataType;
+import subak.core.project.Field;
 import subak.core.project.Source;
 import subak.core.task.Context;
 import subak.engine.Duck;
@@ -212,7 +213,16 @@ final class Step implements AutoCloseable {
                 : new LakeTables(context.lake(), manifest).events(source.name(), files);
     }
 
-    String eventOrder() {
+    /** The columns of an event; with no key they tell where it came from. */
+    List<Field> eventFields() {
+        List<Field> fields = new ArrayList<>(source.schema().fields());
+        if (source.key().isEmpty()) {
+            fields.addAll(List.of(new Field(Partition.DELIVERY, DataType.INT), new Field(Batch.LINE, DataType.BIGINT)));
+        }
+        return fields;
+    }
+
+    List<String> eventOrder() {
         return new LakeTables(context.lake(), manifest).eventOrder(source.name(), source.time(), source.key());
     }
 

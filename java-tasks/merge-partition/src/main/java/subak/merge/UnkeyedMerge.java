@@ -21,6 +21,7 @@ record UnkeyedMerge(Step step, Tally tally) {
         tally.add(Tally.Outcome.WITHDRAWN, Changes.Share.total(losses));
         String stays = step.after().condition(revised, step);
         guard.refuseRepeats(arrivals, gains, stays);
-        return Changes.of(step, arrivals, gains, losses, day -> stays);
+        String all = arrivals;
+        return Changes.of(step, days -> all, gains, losses, day -> stays);
     }
 }

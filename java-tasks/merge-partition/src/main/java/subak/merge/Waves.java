@@ -1,56 +1,125 @@
 package subak.merge;
 
-import java.nio.file.Path;
+import static java.util.Objects.requireNonNull;
+
 import java.time.LocalDate;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import subak.core.lake.Batch;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.BiConsumer;
+import java.util.function.ToLongFunction;
+import subak.core.Parallel;
+import subak.core.lake.DataFile;
+import subak.core.project.Field;
+import subak.engine.HeldRows;
 import subak.engine.Sql;
 
-/** Cuts the days that a merge changes into runs, whose arrivals are held in memory one run at a time. */
+/** Goes through the days that a merge changes, holding the arrivals of only a run of them, a wave, at a time. */
 final class Waves {
-    /** Small waves use the same memory again, which is much quicker than touching more. */
-    private static final long USUAL_ROWS = 2_000_000;
+    /** Making a file costs about as much as writing so many rows. */
+    private static final long ROWS_PER_FILE = 20_000;
+
     /** Beyond this many, it is cheaper to let a wave spill to disk than to read its batches once more. */
     private static final int MOST_WAVES = 24;
+
     /** About what a value takes while it is sorted into a table. */
     private static final int BYTES_PER_VALUE = 64;
 
-    private Waves() {}
+    /** Up to this many days of a wave can each look through all its rows sooner than the rows can be sorted. */
+    private static final int FEW_DAYS = 48;
 
-    /** A wave reads each row group that reaches into it, so it should be a few times as long as they are. */
-    static List<List<LocalDate>> of(Step step, Changes changes) {
-        long total =
-                changes.gains().values().stream().mapToLong(Long::longValue).sum();
-        long fitting = step.context().resources().duckDb()
-                / (BYTES_PER_VALUE * (step.source().schema().columns().size() + 2L));
-        long most = Math.max(fitting, total / MOST_WAVES);
-        long fewestDays = total > USUAL_ROWS ? 2 * daysOfRowGroup(step) : 0;
-        List<List<LocalDate>> waves = new ArrayList<>();
-        List<LocalDate> wave = new ArrayList<>();
-        long rows = 0;
-        for (LocalDate day : changes.causes().keySet()) {
-            if (wave.isEmpty()
-                    || rows > most
-                    || (rows > USUAL_ROWS && ChronoUnit.DAYS.between(wave.get(0), day) >= fewestDays)) {
-                wave = new ArrayList<>();
-                waves.add(wave);
-                rows = 0;
-            }
-            wave.add(day);
-            rows += changes.gains().getOrDefault(day, 0L);
-        }
-        return waves;
+    private final Step step;
+    private final Changes changes;
+    private final BiConsumer<LocalDate, Arrivals> work;
+    private final int threads;
+    private final long memory;
+    private final NavigableSet<LocalDate> left;
+
+    private Waves(Step step, Changes changes, BiConsumer<LocalDate, Arrivals> work) {
+        this.step = step;
+        this.changes = changes;
+        this.work = work;
+        threads = step.context().resources().threads();
+        memory = step.context().resources().duckDb();
+        left = new ConcurrentSkipListSet<>(changes.causes().keySet());
     }
 
-    /** From the first day to the last, on average. */
-    private static long daysOfRowGroup(Step step) {
-        List<Path> files = step.context()
-                .lake()
-                .local(step.news().stream().map(step::batch).map(Batch::file).toList());
-        return step.duck().number("""
-                SELECT ceil(avg(TRY_CAST(stats_max AS DATE) - TRY_CAST(stats_min AS DATE)))::BIGINT
-                FROM parquet_metadata(%s) WHERE path_in_schema = '%s'""".formatted(Sql.paths(files), Batch.DAY));
+    /** Hands over each day with its arrivals, several at once. */
+    static void forEachDay(Step step, Changes changes, BiConsumer<LocalDate, Arrivals> work) {
+        Waves waves = new Waves(step, changes, work);
+        waves.throughStreams();
+        waves.throughTables();
+    }
+
+    /** The quicker way, for as long as the rows fit in memory. */
+    private void throughStreams() {
+        long room = Math.min(HeldRows.MOST_BYTES, memory / 2 / threads);
+        if (changes.gains().size() < 2 * threads
+                || Collections.max(changes.gains().values()) * BYTES_PER_VALUE > room) {
+            return;
+        }
+        List<List<LocalDate>> waves = cut(
+                this::effort,
+                Math.floorDiv(left.stream().mapToLong(this::effort).sum() - 1, threads) + 1);
+        step.duck()
+                .withoutHelperThreads(() -> Parallel.forEach(
+                        threads,
+                        waves,
+                        days -> new DayStream(step, changes, (day, arrivals) -> {
+                                    work.accept(day, arrivals);
+                                    left.remove(day);
+                                })
+                                .run(days, room)));
+    }
+
+    private long effort(LocalDate day) {
+        long held = step.holds(day)
+                ? DataFile.rows(requireNonNull(step.standing().get(day)).files())
+                : 0;
+        return ROWS_PER_FILE + held + changes.gain(day);
+    }
+
+    private void throughTables() {
+        List<String> names = step.eventFields().stream().map(Field::name).toList();
+        long fitting =
+                memory / (BYTES_PER_VALUE * (step.source().schema().columns().size() + 2L));
+        for (List<LocalDate> days : cut(
+                changes::gain,
+                Math.max(fitting, left.stream().mapToLong(changes::gain).sum() / MOST_WAVES))) {
+            String table = step.table(
+                    "arrivals",
+                    "SELECT " + Sql.names(names) + ", _day FROM " + changes.arrivals(days)
+                            + (days.size() > FEW_DAYS ? " ORDER BY _day" : ""));
+            Runnable writing = () -> Parallel.forEach(
+                    threads,
+                    days,
+                    day -> work.accept(
+                            day,
+                            new Arrivals.Query("SELECT " + Sql.names(names) + " FROM " + table + " WHERE _day = "
+                                    + Sql.date(day))));
+            // With a day for each thread, helpers would only get in the way.
+            if (days.size() >= 2 * threads) {
+                step.duck().withoutHelperThreads(writing);
+            } else {
+                writing.run();
+            }
+            step.drop(table);
+        }
+    }
+
+    /** The days that are left, in runs of about one size. A day goes where its middle falls. */
+    private List<List<LocalDate>> cut(ToLongFunction<LocalDate> size, long ofWave) {
+        Map<Long, List<LocalDate>> waves = new TreeMap<>();
+        long before = 0;
+        for (LocalDate day : left) {
+            waves.computeIfAbsent((before + size.applyAsLong(day) / 2) / ofWave, wave -> new ArrayList<>())
+                    .add(day);
+            before += size.applyAsLong(day);
+        }
+        return List.copyOf(waves.values());
     }
 }

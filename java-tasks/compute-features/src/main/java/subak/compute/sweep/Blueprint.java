@@ -87,7 +87,10 @@ public record Blueprint(
         String events = SetSql.events(set, tables.events(source.name(), files), lookup -> tables.lookup(lookup.name()));
         return "SELECT " + Sql.names(set.entity()) + ", " + Source.DAY_COLUMN
                 + operands.stream().map(operand -> ", " + operand.sql()).collect(joining()) + " FROM " + events
-                + (readsInOrder() ? "" : " ORDER BY " + tables.eventOrder(source.name(), source.time(), source.key()));
+                + (readsInOrder()
+                        ? ""
+                        : " ORDER BY "
+                                + String.join(", ", tables.eventOrder(source.name(), source.time(), source.key())));
     }
 
     /** Each file is sorted, so the order is lost only to a join, or where one entity's day lies in several files. */

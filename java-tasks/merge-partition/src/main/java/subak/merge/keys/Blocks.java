@@ -35,7 +35,11 @@ final class Blocks {
     private final long seed;
     private final long blocks;
     private final LongBuffer[] segments;
-    private long checked = -1;
+
+    /** The last block that passed its check, and the index of its first value. */
+    private final long[] checked = new long[WIDTH];
+
+    private long first = -VALUES;
 
     /** A file passes its checks only under the seed that it was written with. */
     Blocks(Path file, long seed) {
@@ -60,21 +64,23 @@ final class Blocks {
     }
 
     long get(long index) {
-        long block = index / VALUES;
-        if (block != checked) {
-            if (block >= blocks) {
-                throw new Damaged(file);
-            }
-            long sum = seed + block;
-            for (long at = block * WIDTH; at < block * WIDTH + VALUES; at++) {
-                sum = mix(sum, read(at));
-            }
-            if (sum != read(block * WIDTH + VALUES)) {
-                throw new Damaged(file);
-            }
-            checked = block;
+        if (index < first || index >= first + VALUES) {
+            check(index / VALUES);
         }
-        return read(index + block);
+        return checked[(int) (index - first)];
+    }
+
+    private void check(long block) {
+        first = -VALUES;
+        if (block >= blocks) {
+            throw new Damaged(file);
+        }
+        long at = block * WIDTH;
+        segments[(int) (at >> SEGMENT_BITS)].get((int) (at & ((1 << SEGMENT_BITS) - 1)), checked);
+        if (sum(seed + block, checked, 0) != checked[VALUES]) {
+            throw new Damaged(file);
+        }
+        first = block * VALUES;
     }
 
     /** A value that has not been checked, which is good enough to steer a search. */
@@ -86,8 +92,12 @@ final class Blocks {
         return segments[(int) (at >> SEGMENT_BITS)].get((int) (at & ((1 << SEGMENT_BITS) - 1)));
     }
 
-    private static long mix(long sum, long value) {
-        return Long.rotateLeft((sum ^ value) * 0x9E3779B97F4A7C15L, 29);
+    private static long sum(long seed, long[] values, int start) {
+        long sum = seed;
+        for (int at = start; at < start + VALUES; at++) {
+            sum = Long.rotateLeft((sum ^ values[at]) * 0x9E3779B97F4A7C15L, 29);
+        }
+        return sum;
     }
 
     /** Writes such a file. */
@@ -96,37 +106,44 @@ final class Blocks {
         private final long seed;
         private final ByteBuffer buffer =
                 ByteBuffer.allocate(BLOCKS_PER_WRITE * BLOCK_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        private final long[] values = new long[BLOCKS_PER_WRITE * WIDTH];
         private long block;
         private int filled;
-        private long sum;
 
         Output(Path file, long seed) {
             this.out = Io.get(() -> Files.newOutputStream(file));
             this.seed = seed;
-            this.sum = seed;
         }
 
         void add(long value) {
-            buffer.putLong(value);
-            sum = mix(sum, value);
-            if (++filled == VALUES) {
-                buffer.putLong(sum);
-                filled = 0;
-                sum = seed + ++block;
-                if (!buffer.hasRemaining()) {
-                    flush();
-                }
+            values[filled++] = value;
+            if (filled % WIDTH == VALUES && ++filled == values.length) {
+                flush();
+            }
+        }
+
+        void add(long[] more) {
+            for (int at = 0; at < more.length; ) {
+                int count = Math.min(more.length - at, VALUES - filled % WIDTH) - 1;
+                System.arraycopy(more, at, values, filled, count);
+                filled += count;
+                add(more[at + count]);
+                at += count + 1;
             }
         }
 
         private void flush() {
-            Io.run(() -> out.write(buffer.array(), 0, buffer.position()));
-            buffer.clear();
+            for (int start = 0; start < filled; start += WIDTH) {
+                values[start + VALUES] = sum(seed + block++, values, start);
+            }
+            buffer.asLongBuffer().put(values, 0, filled);
+            Io.run(() -> out.write(buffer.array(), 0, filled * Long.BYTES));
+            filled = 0;
         }
 
         @Override
         public void close() {
-            while (filled > 0) {
+            while (filled % WIDTH > 0) {
                 add(0);
             }
             try (out) {

@@ -12,11 +12,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import subak.core.Digest;
 import subak.core.lake.Batch;
-import subak.core.project.DataType;
 import subak.core.project.Source;
 import subak.core.task.Context;
 import subak.engine.Duck;
-import subak.engine.InVector;
 import subak.engine.Sql;
 
 /**
@@ -131,33 +129,7 @@ public final class KeyIndex {
     }
 
     private Run build(String table, long seed) {
-        String place =
-                "(CAST(_delivery AS BIGINT) << 32) + CASE WHEN _removes THEN %s ELSE CAST(_day - DATE '1970-01-01' AS BIGINT) & 4294967295 END"
-                        .formatted(Integer.toUnsignedLong(Place.REMOVALS));
-        List<long[]> counts =
-                duck.list("SELECT " + place + ", count(*) FROM " + table + " GROUP BY ALL ORDER BY ALL", row ->
-                        new long[] {row.getLong(1), row.getLong(2)});
-        List<Place> places = counts.stream().map(count -> Place.of(count[0])).toList();
-        String entries = """
-                SELECT (%s << %s) + ((_number - 1) & %s) FROM %s
-                JOIN unnest('%s'::BIGINT[]) WITH ORDINALITY _places(_place, _number) ON _place = %s ORDER BY ALL""".formatted(
-                        hash,
-                        Run.PLACE_BITS,
-                        Run.PLACE_MASK,
-                        table,
-                        places.stream().map(Place::packed).toList(),
-                        place);
-        return Run.write(
-                context.scratchFile("keys"),
-                seed,
-                places,
-                counts.stream().mapToLong(count -> count[1]).sum(),
-                out -> duck.scan(entries, chunk -> {
-                    InVector values = new InVector(chunk, 0, DataType.BIGINT);
-                    for (int row = 0; row < chunk.rowCount(); row++) {
-                        out.accept(values.bits(row));
-                    }
-                }));
+        return new RunBuilder(context, table, hash).build(seed);
     }
 
     /** Joining runs of like size keeps their number, and the work on each entry, logarithmic. */

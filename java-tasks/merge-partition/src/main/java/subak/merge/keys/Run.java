@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -40,12 +39,12 @@ final class Run {
         blocks.get(start + size - 1);
     }
 
-    static Run write(Path file, long seed, List<Place> places, long size, Consumer<LongConsumer> entries) {
+    static Run write(Path file, long seed, List<Place> places, long size, Consumer<Blocks.Output> entries) {
         try (Blocks.Output out = new Blocks.Output(file, seed)) {
             out.add(places.size());
             out.add(size);
             places.forEach(place -> out.add(place.packed()));
-            entries.accept(out::add);
+            entries.accept(out);
         }
         return new Run(file, seed);
     }
@@ -59,12 +58,12 @@ final class Run {
             for (long right = 0; right < second.size; right++) {
                 long entry = second.entry(right);
                 for (long other; left < first.size && (other = first.entry(left)) < entry; left++) {
-                    out.accept(other);
+                    out.add(other);
                 }
-                out.accept((entry & ~PLACE_MASK) | ((entry + first.placeCount) & PLACE_MASK));
+                out.add((entry & ~PLACE_MASK) | ((entry + first.placeCount) & PLACE_MASK));
             }
             while (left < first.size) {
-                out.accept(first.entry(left++));
+                out.add(first.entry(left++));
             }
         });
     }

@@ -14,13 +14,13 @@ final class Search implements Feed {
     record Walk(Run run, boolean all) {}
 
     private final Deque<Walk> walks;
-    private final List<Run> earlier;
+    private final Run[] earlier;
     private long position;
     private long found;
 
     Search(List<Walk> walks, List<Run> earlier) {
         this.walks = new ArrayDeque<>(walks);
-        this.earlier = earlier;
+        this.earlier = earlier.toArray(Run[]::new);
     }
 
     long found() {
@@ -36,14 +36,25 @@ final class Search implements Feed {
     public int fill(List<OutVector> vectors) {
         int rows = 0;
         while (rows < CHUNK && !walks.isEmpty()) {
-            Run run = walks.getFirst().run();
-            if (position == run.size()) {
+            Walk walk = walks.getFirst();
+            if (position == walk.run().size()) {
                 walks.removeFirst();
                 position = 0;
-                continue;
+            } else {
+                rows = step(walk, vectors.get(0), rows);
             }
+        }
+        found += rows;
+        return rows;
+    }
+
+    /** Looks at as many hashes as the vector has room for, and gives the rows that it then holds. */
+    private int step(Walk walk, OutVector out, int filled) {
+        Run run = walk.run();
+        int rows = filled;
+        for (int left = CHUNK - filled; left > 0 && position < run.size(); left--) {
             long hash = run.hash(position++);
-            boolean contested = walks.getFirst().all();
+            boolean contested = walk.all();
             for (; position < run.size() && run.hash(position) == hash; position++) {
                 contested = true;
             }
@@ -51,10 +62,9 @@ final class Search implements Feed {
                 contested |= other.mark(hash);
             }
             if (contested) {
-                vectors.get(0).setBits(rows++, hash);
+                out.setBits(rows++, hash);
             }
         }
-        found += rows;
         return rows;
     }
 }

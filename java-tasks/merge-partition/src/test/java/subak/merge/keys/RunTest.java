@@ -70,6 +70,6 @@ class RunTest {
                 SEED,
                 List.of(new Place(delivery, -1)),
                 hashes.length,
-                out -> LongStream.of(hashes).forEach(hash -> out.accept(hash << Run.PLACE_BITS)));
+                out -> LongStream.of(hashes).forEach(hash -> out.add(hash << Run.PLACE_BITS)));
     }
 }

@@ -90,6 +90,27 @@ class TrainingLookupTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"1, true", "20000, false"})
+    void longKeysCountAgainstTheMemory(int length, boolean picks, @TempDir Path folder) {
+        TestProject project = new TestProject(folder)
+                .write("subak.yml", PROJECT.replace("ENTITY", "town").replace("SHARDS", ""))
+                .write("inbox/1.csv", "id,day\n1,2026-05-01\n")
+                .write(
+                        "labels.csv",
+                        "town,asked\nt1,2026-05-02\n" + ("x".repeat(length) + ",2026-05-02\n").repeat(200));
+        project.succeed("run");
+
+        String log = project.succeed(
+                        "training-set --labels labels.csv --time asked --feature-set things --values restated --out out.parquet -v --memory 4m"
+                                .split(" "))
+                .err();
+
+        assertThat(log.contains("picked ")).as(log).isEqualTo(picks);
+        assertThat(project.sql("SELECT count(*), sum(things__rows_1d) FROM 'out.parquet'"))
+                .containsExactly("201,1");
+    }
+
     private static String label(int place, int id, int day) {
         String entity = place % 100 == 0
                 ? ",,,,"

@@ -76,7 +76,10 @@ public final class PageLookup {
                 || entity.stream().anyMatch(field -> field.type().equals(DataType.DOUBLE))) {
             return Optional.empty();
         }
-        SortedLabels sorted = new SortedLabels(Duck.of(context), wanted, (int) labels, sources.size(), entity);
+        SortedLabels sorted = new SortedLabels((int) labels, sources.size(), entity);
+        if (!PagedFile.attempt(() -> sorted.load(Duck.of(context), wanted, bytes -> spend(memoryLeft, bytes)))) {
+            return Optional.empty();
+        }
         IdentityHashMap<Definition, Map<String, Integer>> positions = new IdentityHashMap<>();
         sources.forEach(source -> positions.computeIfAbsent(source.definition(), PageLookup::positions));
         Matches[] matches = new Matches[sources.size()];

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBDataChunkReader;
@@ -20,6 +21,7 @@ final class SortedLabels {
     /** For each source. */
     final List<Slice> slices;
 
+    private final List<Field> entity;
     private int loaded;
 
     /** The labels of one source lie from {@code first} up to {@code end}; those from {@code keyless} on have no entity. */
@@ -29,13 +31,21 @@ final class SortedLabels {
         int end;
     }
 
-    /** {@code wanted} is a query for the place of each label that has a source, that source's index, and the entity. */
-    SortedLabels(Duck duck, String wanted, int labels, int sources, List<Field> entity) {
+    SortedLabels(int labels, int sources, List<Field> entity) {
+        this.entity = entity;
         keys = entity.stream()
                 .map(field -> new LabelColumn(field.type(), labels))
                 .toList();
         places = new int[labels];
         slices = Stream.generate(Slice::new).limit(sources).toList();
+    }
+
+    /**
+     * Reads the labels, and tells {@code spend} the bytes of text as it takes them.
+     *
+     * @param wanted a query for the place of each label that has a source, that source's index, and the entity
+     */
+    void load(Duck duck, String wanted, LongConsumer spend) {
         List<String> names = IntStream.range(0, entity.size())
                 .mapToObj(column -> "key" + column)
                 .toList();
@@ -44,10 +54,11 @@ final class SortedLabels {
         duck.scan(
                 "SELECT place::INTEGER, source::INTEGER, " + keyless + ", " + columns + " FROM (" + wanted
                         + ") t(place, source, " + columns + ") ORDER BY 2, 3, " + columns,
-                chunk -> add(chunk, entity));
+                chunk -> spend.accept(add(chunk)));
     }
 
-    private void add(DuckDBDataChunkReader chunk, List<Field> entity) {
+    private long add(DuckDBDataChunkReader chunk) {
+        long textBytes = 0;
         InVector place = new InVector(chunk, 0, DataType.INT);
         InVector source = new InVector(chunk, 1, DataType.INT);
         InVector lacksKey = new InVector(chunk, 2, DataType.BOOLEAN);
@@ -64,9 +75,10 @@ final class SortedLabels {
             slice.end = loaded + 1;
             places[loaded] = (int) place.bits(row);
             for (int column = 0; column < key.length && lacksKey.bits(row) == 0; column++) {
-                keys.get(column).set(loaded, key[column], row);
+                textBytes += keys.get(column).set(loaded, key[column], row);
                 slice.keyless = slice.end;
             }
         }
+        return textBytes;
     }
 }

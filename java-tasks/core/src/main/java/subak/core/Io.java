@@ -7,8 +7,10 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,6 +25,10 @@ public final class Io {
 
     public interface Query<T> {
         T get() throws IOException;
+    }
+
+    public interface Writing {
+        void write(Path file) throws IOException;
     }
 
     private Io() {}
@@ -61,6 +67,18 @@ public final class Io {
                 return Channels.newInputStream(channel.position(offset)).readNBytes(length);
             }
         });
+    }
+
+    /** Has a draft written beside a file, and swaps it in whole. It is not synced, so this is for caches. */
+    public static void swapIn(Path file, Writing writing) throws IOException {
+        Path draft = file.resolveSibling(UUID.randomUUID() + ".tmp");
+        try {
+            Files.createDirectories(file.getParent());
+            writing.write(draft);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            discard(draft);
+        }
     }
 
     /** Removes a temporary file or folder. Failing to is no reason to fail a task. */

@@ -8,12 +8,10 @@ import java.nio.IntBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
@@ -65,21 +63,19 @@ public record RowDigests(Store store, String featureSet) {
 
     /** Keeps the digests of a file, which were taken in these pieces. */
     public void keep(Definition definition, DataFile file, List<Path> pieces) {
-        Path draft = folder().resolve(UUID.randomUUID() + ".tmp");
         CRC32C checksum = new CRC32C();
         try {
-            Files.createDirectories(folder());
-            try (DataOutputStream out =
-                    new DataOutputStream(new CheckedOutputStream(Files.newOutputStream(draft), checksum))) {
-                for (Path piece : pieces) {
-                    Files.copy(piece, out);
+            Io.swapIn(path(definition, file), draft -> {
+                try (DataOutputStream out =
+                        new DataOutputStream(new CheckedOutputStream(Files.newOutputStream(draft), checksum))) {
+                    for (Path piece : pieces) {
+                        Files.copy(piece, out);
+                    }
+                    out.writeInt((int) checksum.getValue());
                 }
-                out.writeInt((int) checksum.getValue());
-            }
-            Files.move(draft, path(definition, file), StandardCopyOption.ATOMIC_MOVE);
+            });
         } catch (IOException e) {
             LOG.debug("could not keep the digests of {}: {}", file.path(), e.toString());
-            Io.discard(draft);
         }
     }
 

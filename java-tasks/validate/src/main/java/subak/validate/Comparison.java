@@ -53,8 +53,11 @@ final class Comparison {
                     .flatMap(byShard)
                     .filter(comparison -> comparison.entities() > 0)
                     .or(() -> readers.ofPages().flatMap(byShard))
-                    .or(() -> byShard.apply(readers.ofDuckDb()))
-                    .orElseThrow();
+                    .orElseGet(() -> {
+                        Comparison comparison = new Comparison(sameColumns);
+                        comparison.compareShards(readers.ofDuckDb(), before, after);
+                        return comparison;
+                    });
             // If the shards were cut by another of the entity's columns, an entity has left one and joined another.
             if (shards == 1 || definition.entity().size() == 1 || found.added == 0 || found.removed == 0) {
                 return found.change(version);

@@ -12,7 +12,7 @@ public enum Fold {
     GREATEST(false),
     FIRST(true),
     LAST(true),
-    // From here on, the values themselves are kept.
+
     ALL(false),
     DISTINCT(false),
     FIRST_K(true),
@@ -24,11 +24,6 @@ public enum Fold {
 
     Fold(boolean needsOrder) {
         this.needsOrder = needsOrder;
-    }
-
-    /** Whether its cells are {@link Bags}. */
-    public boolean keepsValues() {
-        return compareTo(ALL) >= 0;
     }
 
     /** Whether the order of a day's events can change the result, if only in a double's last bit. */

@@ -52,7 +52,7 @@ final class SnapshotFeed implements Feed {
                     windows.indexOf(feature.window()),
                     recipe.measures().stream().mapToInt(blueprint::indexOf).toArray());
             for (int measure : rows.measures) {
-                if (!blueprint.measures().get(measure).fold().keepsValues()) {
+                if (!(tiles.domains().newCells(measure, 0) instanceof Bags)) {
                     folded.get(measure)
                             .computeIfAbsent(
                                     rows.window,

@@ -1,12 +1,9 @@
 package subak.compute.sweep;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.Map;
@@ -14,7 +11,6 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -102,19 +98,14 @@ public record TileCache(
                 built,
                 bytes);
         Path file = file(part);
-        Path draft = file.resolveSibling(UUID.randomUUID() + ".tmp");
         try {
-            Files.createDirectories(requireNonNull(file.getParent()));
-            TileFileWriter.write(draft, contents, range, tiles);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            Io.swapIn(file, draft -> TileFileWriter.write(draft, contents, range, tiles));
             for (int unused = part + 1; range.upTo() == null && Files.exists(file(unused)); unused++) {
                 Io.discard(file(unused));
             }
         } catch (IOException | UncheckedIOException e) {
             LOG.warn("could not keep the tiles for the next run: {}", e.getMessage());
             return;
-        } finally {
-            Io.discard(draft);
         }
         // Without it, a worker that is new to the window 'all' would have to read all history.
         if (hasHistory()) {

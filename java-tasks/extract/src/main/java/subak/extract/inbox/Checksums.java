@@ -6,12 +6,10 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import subak.core.Io;
@@ -75,17 +73,15 @@ public final class Checksums {
         if (now.equals(before)) {
             return;
         }
-        Path draft = file.resolveSibling(UUID.randomUUID() + ".tmp");
         try {
-            Files.createDirectories(file.getParent());
-            try (OutputStream out = Files.newOutputStream(draft)) {
-                now.store(out, null);
-            }
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            Io.swapIn(file, draft -> {
+                try (OutputStream out = Files.newOutputStream(draft)) {
+                    now.store(out, null);
+                }
+            });
             store.shareCache(file);
         } catch (IOException e) {
             LOG.debug("could not save {}: {}", file, e.toString());
-            Io.discard(draft);
         }
     }
 }

@@ -109,14 +109,12 @@ final class ParquetTyping {
         };
     }
 
+    /** Most texts are ASCII and have nothing to trim, which is much cheaper to find than to trim and normalise. */
     private static String trimmed(String text) {
-        return "nfc_normalize(CASE WHEN " + isVisibleAscii(text) + " AND " + isVisibleAscii(text + "[-1]") + " THEN "
-                + text + " ELSE nullif(trim(" + text + ", " + Sql.text(SPACES) + "), '') END)";
-    }
-
-    /** Whether its first character is from 33 to 126. BETWEEN would evaluate the text twice. */
-    private static String isVisibleAscii(String text) {
-        return "(ascii(" + text + ") + 61) // 94 = 1";
+        return """
+     CASE WHEN %1$s >= '!' AND strlen(%1$s) = length(%1$s) AND %1$s[-1] >= '!' THEN %1$s
+     ELSE nfc_normalize(CASE WHEN contains(%2$s, %1$s[1]) OR contains(%2$s, %1$s[-1])
+         THEN nullif(trim(%1$s, %2$s), '') ELSE %1$s END) END""".formatted(text, Sql.text(SPACES));
     }
 
     private static String guarded(String value, String condition) {

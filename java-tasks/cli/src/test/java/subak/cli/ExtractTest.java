@@ -47,6 +47,24 @@ class ExtractTest {
     }
 
     @Test
+    void longFilesThatArriveTogetherAreToldApartByMoreThanTheirStart() {
+        String start = HEADER + "a,2026-03-01,1\n";
+        String longer = start
+                + IntStream.range(0, 400)
+                        .mapToObj(row -> "t" + row + ",2026-03-02,1\n")
+                        .collect(joining());
+        project.write("inbox/1.csv", start)
+                .write("inbox/2.csv", longer)
+                .write("inbox/3.csv", longer + "b,2026-03-03,1\n")
+                .write("inbox/4.csv", longer + "b,2026-03-03,1\nc,2026-03-03,1\n")
+                .write("inbox/5.csv", longer + "d,2026-03-04,1\ne,2026-03-04,1\n")
+                .succeed("run");
+
+        assertThat(project.sql("SELECT _delivery, count(*) FROM events.feed GROUP BY ALL ORDER BY ALL"))
+                .containsExactly("1,1", "2,400", "3,1", "4,1", "5,2");
+    }
+
+    @Test
     void asksWhichOfSeveralSheetsToRead() {
         project.write(
                 "inbox/1.xlsx",

@@ -9,15 +9,11 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +29,7 @@ import subak.core.lake.Manifest;
 import subak.core.lake.Table;
 import subak.core.project.Source;
 import subak.core.task.Context;
+import subak.extract.inbox.Beginnings;
 import subak.extract.inbox.Checksums;
 import subak.extract.inbox.Inbox;
 import subak.extract.inbox.Lineage;
@@ -103,19 +100,9 @@ final class Arrivals {
         List<Fetched> fetched = Parallel.map(threads, waiting(), this::fetch).stream()
                 .flatMap(Optional::stream)
                 .toList();
-        NavigableSet<Long> sizes = new TreeSet<>(lineage.sizes());
-        Set<String> arriving = new HashSet<>();
-        for (Fetched file : fetched) {
-            sizes.add(file.copy().bytes());
-            arriving.add(file.copy().sha256());
-        }
-        List<List<String>> beginnings = Parallel.map(
-                threads,
-                fetched,
-                file -> Lineage.beginnings(
-                        file.copy().local(),
-                        sizes.headSet(file.copy().bytes()),
-                        sha256 -> lineage.has(sha256) || arriving.contains(sha256)));
+        Beginnings beginnings =
+                new Beginnings(lineage, fetched.stream().map(Fetched::copy).toList());
+        List<List<String>> begun = Parallel.map(threads, fetched, file -> beginnings.of(file.copy()));
         for (int index = 0; index < fetched.size(); index++) {
             Fetched file = fetched.get(index);
             if (isNew(file.path(), file.copy().sha256())) {
@@ -123,7 +110,7 @@ final class Arrivals {
                         file.path(),
                         InputFile.extension(file.path()),
                         file.copy(),
-                        extended(file.path(), beginnings.get(index)),
+                        extended(file.path(), begun.get(index)),
                         null);
             }
         }

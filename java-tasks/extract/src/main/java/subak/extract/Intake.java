@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -71,8 +72,7 @@ final class Intake {
         boolean replaying = !due.isEmpty();
         due.addAll(arrivals.deliveries());
         List<Judged> judged = new ArrayList<>();
-        if (due.size() >= context.resources().threads()
-                && due.stream().allMatch(delivery -> delivery.raw().bytes() < Judge.BIG_FILE)) {
+        if (keepsEveryCoreBusy(due)) {
             // Each core has files of its own, and handing bits of their queries around only costs time.
             Duck.of(context).withoutHelperThreads(() -> judged.addAll(judge(due)));
         } else if (!due.isEmpty()) {
@@ -95,6 +95,13 @@ final class Intake {
         }
         arrivals.rememberChecksums();
         return OptionalLong.of(report(judged));
+    }
+
+    private boolean keepsEveryCoreBusy(List<Delivery> due) {
+        int threads = context.resources().threads();
+        LongSummaryStatistics bytes =
+                due.stream().mapToLong(delivery -> delivery.raw().bytes()).summaryStatistics();
+        return due.size() >= threads && bytes.getMax() < Math.max(Judge.BIG_FILE, bytes.getSum() / threads / 4);
     }
 
     private List<Judged> judge(List<Delivery> due) {

@@ -1,28 +1,15 @@
 package subak.extract.inbox;
 
-import java.io.BufferedInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
-import subak.core.Digest;
 import subak.core.lake.Delivery;
 import subak.core.lake.Manifest;
 import subak.core.lake.Table;
@@ -112,32 +99,6 @@ public final class Lineage {
                 .flatMap(sha256 -> with(sha256, path).stream().sorted(ownFirst))
                 .filter(delivery -> !delivery.path().equals(path) || delivery.equals(latest) || isRetracted(delivery));
         return (source.takesCopies() ? bases.sorted(ownFirst) : bases).toList();
-    }
-
-    /** Those checksums of a file's beginnings, at the given sizes, that are wanted; the longest first. */
-    public static List<String> beginnings(Path file, SortedSet<Long> sizes, Predicate<String> wanted) {
-        Deque<String> found = new ArrayDeque<>();
-        MessageDigest sha = Digest.sha256();
-        byte[] buffer = new byte[1 << 16];
-        try (InputStream in = new BufferedInputStream(Files.newInputStream(file), buffer.length)) {
-            long at = 0;
-            for (long size : sizes) {
-                for (int count;
-                        at < size && (count = in.read(buffer, 0, (int) Math.min(buffer.length, size - at))) > 0;
-                        at += count) {
-                    sha.update(buffer, 0, count);
-                }
-                String checksum = HexFormat.of().formatHex(((MessageDigest) sha.clone()).digest());
-                if (wanted.test(checksum)) {
-                    found.push(checksum);
-                }
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        } catch (CloneNotSupportedException e) {
-            throw new IllegalStateException(e);
-        }
-        return List.copyOf(found);
     }
 
     public boolean has(String sha256) {

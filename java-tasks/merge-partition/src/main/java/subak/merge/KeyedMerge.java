@@ -41,8 +41,7 @@ final class KeyedMerge {
         String revised = null;
         if (!step.revised().isEmpty()) {
             revised = step.table(
-                    "revised",
-                    "SELECT " + key + ", _delivery, _line, _day, _removes, _returns FROM " + step.revisedRows());
+                    "revised", "SELECT " + key + ", _delivery, _day, _removes, _returns FROM " + step.revisedRows());
             tally.add(
                     Tally.Outcome.WITHDRAWN,
                     step.duck().number("SELECT count(*) FROM " + revised + " WHERE NOT _returns AND NOT _removes"));

@@ -10,6 +10,8 @@ import java.time.ZoneId;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import subak.cli.TestProject;
 import subak.core.lake.Layout;
 import subak.core.store.Store;
@@ -28,17 +30,22 @@ class MergeScaleTest {
                 time: day
             """;
 
-    @Test
-    void manyRowsInNoOrderMergeInLittleMemory(@TempDir Path folder) throws IOException {
+    @ParameterizedTest
+    @CsvSource({"1, 1", "1, 2", "5, 2"})
+    void manyRowsInNoOrderMergeInLittleMemory(int files, int threads, @TempDir Path folder) throws IOException {
         TestProject project = new TestProject(folder).write("subak.yml", PROJECT);
         Files.createDirectory(folder.resolve("inbox"));
         try (Duck duck = new Duck(ZoneId.of("UTC"), new Resources(1, 1L << 30), folder.resolve("spill"))) {
-            duck.writeParquet(
-                    "SELECT i % 540000 AS id, DATE '2026-03-01' + (i % 7)::INT AS day, i::INT AS total FROM range(600000) t(i)",
-                    folder.resolve("inbox/1.parquet"));
+            for (int file = 0; file < files; file++) {
+                duck.writeParquet(
+                        "SELECT i % 540000 AS id, DATE '2026-03-01' + (i % 7)::INT AS day, i::INT AS total FROM range(600000) t(i) WHERE i * "
+                                + files + " // 600000 = " + file,
+                        folder.resolve("inbox/" + file + ".parquet"));
+            }
         }
         project.succeed("extract");
-        assertThat(project.succeed("merge-partition", "--memory", "256m").out())
+        assertThat(project.succeed("merge-partition", "--memory=256m", "--threads=" + threads, "--accept-changes")
+                        .out())
                 .contains("540,000 new rows, 60,000 replacements; 7 days");
         assertThat(
                         project.sql(

@@ -4,9 +4,12 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.NavigableMap;
+import java.util.SortedMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,6 +30,9 @@ public final class KeyIndex {
     private static final int VERSION = 1;
     /** Joining runs beyond this would make one day's merge slow, and spare the others little. */
     private static final long MOST_JOINED_ENTRIES = 1L << 26;
+
+    /** Fewer rows are not worth a thread. */
+    private static final long ROWS_PER_THREAD = 250_000;
 
     /**
      * The keys that need a closer look.
@@ -102,7 +108,7 @@ public final class KeyIndex {
             walks.add(new Search.Walk(spans.get(spans.size() - 1).run(), false));
         }
         if (revised != null) {
-            Run run = build(revised, 0);
+            Run run = build(List.of(revised), 0);
             walks.add(new Search.Walk(run, true));
             earlier.add(run);
         }
@@ -122,14 +128,38 @@ public final class KeyIndex {
     private boolean coverThrough(int last) {
         int first = spans.isEmpty() ? 1 : spans.get(spans.size() - 1).last() + 1;
         if (first <= last) {
-            String covered = rows.apply(batches.subMap(first, true, last, true).keySet());
+            List<String> covered = parts(batches.subMap(first, true, last, true));
             spans.add(new Shelf.Span(first, last, build(covered, shelf.seed(first, last)), null));
         }
         return first <= last;
     }
 
-    private Run build(String table, long seed) {
-        return new RunBuilder(context, table, hash).build(seed);
+    private Run build(List<String> parts, long seed) {
+        return new RunBuilder(context, hash).build(parts, seed);
+    }
+
+    /** Their rows, in a table for each thread: some of the batches or, if one holds most rows, a range of lines. */
+    private List<String> parts(SortedMap<Integer, Batch> covered) {
+        LongSummaryStatistics sizes = covered.values().stream()
+                .mapToLong(batch -> batch.file().rows())
+                .summaryStatistics();
+        int count = (int) Math.min(context.resources().threads(), sizes.getSum() / ROWS_PER_THREAD);
+        if (count < 2) {
+            return List.of(rows.apply(covered.keySet()));
+        }
+        if (sizes.getMax() < sizes.getSum() / 2) {
+            return IntStream.range(0, count)
+                    .mapToObj(part -> rows.apply(covered.keySet().stream()
+                            .filter(number -> number % count == part)
+                            .toList()))
+                    .toList();
+        }
+        String all = rows.apply(covered.keySet());
+        long length = duck.number("SELECT max(_line) FROM " + all) / count + 1;
+        return IntStream.range(0, count)
+                .mapToObj(part -> "(FROM " + all + " WHERE _line >= " + part * length + " AND _line < "
+                        + (part + 1) * length + ")")
+                .toList();
     }
 
     /** Joining runs of like size keeps their number, and the work on each entry, logarithmic. */

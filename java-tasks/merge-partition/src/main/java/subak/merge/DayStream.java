@@ -37,9 +37,13 @@ final class DayStream {
 
     private final Deque<LocalDate> whole = new ArrayDeque<>();
 
-    DayStream(Step step, Changes changes, BiConsumer<LocalDate, Arrivals> work) {
+    /** In bytes, less what the lists of the days that have begun take. */
+    private long room;
+
+    DayStream(Step step, Changes changes, long room, BiConsumer<LocalDate, Arrivals> work) {
         this.step = step;
         this.changes = changes;
+        this.room = room;
         this.work = work;
         fields = new ArrayList<>(step.eventFields());
         List<String> values = new ArrayList<>(
@@ -59,14 +63,14 @@ final class DayStream {
     }
 
     /** It stops when it holds more bytes than there is room for, and never hands over a day that gains nothing. */
-    void run(List<LocalDate> wanted, long room) {
+    void run(List<LocalDate> wanted) {
         try (HeldRows held = new HeldRows(fields)) {
             step.duck().stream(select + changes.arrivals(wanted), result -> {
                 for (DuckDBDataChunkReader chunk; held.bytes() <= room && (chunk = result.next()) != null; ) {
                     int count = (int) chunk.rowCount();
                     new InVector(chunk, fields.size(), DataType.DATE).words(0, count, days);
                     deal(held.add(result), count);
-                    while (!whole.isEmpty()) {
+                    while (room >= 0 && !whole.isEmpty()) {
                         handOver(whole.remove(), held);
                     }
                 }
@@ -80,7 +84,12 @@ final class DayStream {
             long day = days[row];
             IntBuffer rows = begun.get(day);
             if (rows == null) {
-                rows = IntBuffer.allocate((int) changes.gain(LocalDate.ofEpochDay(day)));
+                long gain = changes.gain(LocalDate.ofEpochDay(day));
+                room -= gain * Integer.BYTES;
+                if (room < 0) {
+                    return;
+                }
+                rows = IntBuffer.allocate((int) gain);
                 begun.put(day, rows);
             }
             int end = endOfDay(row, count);
@@ -110,5 +119,6 @@ final class DayStream {
     private void handOver(LocalDate day, HeldRows held) {
         int[] rows = begun.put(day.toEpochDay(), IntBuffer.allocate(0)).array();
         held.use(rows, copy -> work.accept(day, new HeldDay(step, copy, terms)));
+        room += (long) rows.length * Integer.BYTES;
     }
 }

@@ -69,11 +69,11 @@ final class Waves {
                 .withoutHelperThreads(() -> Parallel.forEach(
                         threads,
                         waves,
-                        days -> new DayStream(step, changes, (day, arrivals) -> {
+                        days -> new DayStream(step, changes, room, (day, arrivals) -> {
                                     work.accept(day, arrivals);
                                     left.remove(day);
                                 })
-                                .run(days, room)));
+                                .run(days)));
     }
 
     private long effort(LocalDate day) {

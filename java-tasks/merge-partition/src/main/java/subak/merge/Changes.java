@@ -6,6 +6,7 @@ import java.time.LocalDate;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -34,10 +35,24 @@ record Changes(
         SortedMap<LocalDate, SortedSet<Integer>> causes,
         Set<LocalDate> losing,
         Function<LocalDate, String> stays) {
-    /** The rows that join a run of days, to stand after {@code FROM}. */
+    /** The rows that join some days, to stand after {@code FROM}. */
     String arrivals(List<LocalDate> days) {
-        String within = "_day BETWEEN " + Sql.date(days.get(0)) + " AND " + Sql.date(days.get(days.size() - 1));
+        String within =
+                within(new TreeSet<>(days.stream().filter(gains::containsKey).toList()));
         return "(" + arrivals.apply(within) + ") WHERE " + within;
+    }
+
+    /** A range lets DuckDB pass over row groups, and is mostly enough. */
+    private String within(NavigableSet<LocalDate> days) {
+        if (days.isEmpty()) {
+            return "false";
+        }
+        String gaps = gains.keySet().stream()
+                .filter(day -> day.isAfter(days.first()) && day.isBefore(days.last()) && !days.contains(day))
+                .map(Sql::date)
+                .collect(Collectors.joining(", "));
+        return "_day BETWEEN " + Sql.date(days.first()) + " AND " + Sql.date(days.last())
+                + (gaps.isEmpty() ? "" : " AND _day NOT IN (" + gaps + ")");
     }
 
     long gain(LocalDate day) {

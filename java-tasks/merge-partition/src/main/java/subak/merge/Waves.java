@@ -89,7 +89,7 @@ final class Waves {
                 memory / (BYTES_PER_VALUE * (step.source().schema().columns().size() + 2L));
         for (List<LocalDate> days : cut(
                 changes::gain,
-                Math.max(fitting, left.stream().mapToLong(changes::gain).sum() / MOST_WAVES))) {
+                Math.max(fitting, left.stream().mapToLong(changes::gain).sum() / MOST_WAVES + 1))) {
             String table = step.table(
                     "arrivals",
                     "SELECT " + Sql.names(names) + ", _day FROM " + changes.arrivals(days)

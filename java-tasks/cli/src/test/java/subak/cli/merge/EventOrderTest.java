@@ -66,7 +66,7 @@ class EventOrderTest {
                 .replace("i % 9 = 0", "i % 9 = 0 AND i % 6 > 0");
         String project = PROJECT.formatted("bigint", "id");
 
-        assertThat(days(folder.resolve("memory"), project, rows, true, "--threads=1", "--memory=256m"))
+        assertThat(days(folder.resolve("memory"), project, rows, true, "--threads=2", "--memory=256m"))
                 .hasSize(6)
                 .isEqualTo(days(folder.resolve("sql"), project, rows, true, "--threads=4"));
     }

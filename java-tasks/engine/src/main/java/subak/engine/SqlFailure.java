@@ -15,6 +15,8 @@ public final class SqlFailure extends Failure {
     private static final Pattern NO_MEMORY =
             Pattern.compile("Failed to commit: .*(failed to pin|failed to allocate|could not allocate)");
 
+    private static final String OUT_OF_MEMORY = "out of memory; give Subak more memory, or fewer --threads";
+
     private final String reason;
 
     private SqlFailure(Exit exit, String message, String reason, SQLException cause) {
@@ -42,12 +44,15 @@ public final class SqlFailure extends Failure {
         }
         return switch (NO_MEMORY.matcher(reason).lookingAt() ? "Out of Memory" : kind) {
             case "IO", "Permission" -> new SqlFailure(Exit.RETRY, "cannot read or write: " + reason, reason, error);
-            case "Out of Memory" ->
-                new SqlFailure(Exit.RETRY, "out of memory; give Subak more memory, or fewer --threads", reason, error);
+            case "Out of Memory" -> new SqlFailure(Exit.RETRY, OUT_OF_MEMORY, reason, error);
             case "Conversion", "Out of Range", "Invalid Input", "Divide by Zero", "Decimal" ->
                 new SqlFailure(Exit.REFUSED, reason, reason, error);
             default -> new SqlFailure(Exit.BUG, "this is a bug in Subak: " + whole, reason, error);
         };
+    }
+
+    public boolean lacksMemory() {
+        return OUT_OF_MEMORY.equals(getMessage());
     }
 
     /** DuckDB's own words, on one line and without the query. */

@@ -17,6 +17,7 @@ import subak.core.lake.DataFile;
 import subak.core.project.Field;
 import subak.engine.HeldRows;
 import subak.engine.Sql;
+import subak.engine.SqlFailure;
 
 /** Goes through the days that a merge changes, holding the arrivals of only a run of them, a wave, at a time. */
 final class Waves {
@@ -65,15 +66,22 @@ final class Waves {
         List<List<LocalDate>> waves = cut(
                 this::effort,
                 Math.floorDiv(left.stream().mapToLong(this::effort).sum() - 1, threads) + 1);
-        step.duck()
-                .withoutHelperThreads(() -> Parallel.forEach(
-                        threads,
-                        waves,
-                        days -> new DayStream(step, changes, room, (day, arrivals) -> {
-                                    work.accept(day, arrivals);
-                                    left.remove(day);
-                                })
-                                .run(days)));
+        step.duck().withoutHelperThreads(() -> Parallel.forEach(threads, waves, days -> stream(days, room)));
+    }
+
+    private void stream(List<LocalDate> days, long room) {
+        try {
+            new DayStream(step, changes, room, (day, arrivals) -> {
+                        work.accept(day, arrivals);
+                        left.remove(day);
+                    })
+                    .run(days);
+        } catch (SqlFailure e) {
+            // A stream reads a row group while it writes another, which a table need not.
+            if (!e.lacksMemory()) {
+                throw e;
+            }
+        }
     }
 
     private long effort(LocalDate day) {

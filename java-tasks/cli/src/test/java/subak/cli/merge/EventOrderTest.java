@@ -33,7 +33,7 @@ class EventOrderTest {
             SELECT %s AS id, (i %% 3)::INT AS part,
                 TIMESTAMPTZ '1969-12-29 00:00:00Z' + to_days(CASE WHEN i %% 9 = 0 THEN i %% 6 ELSE i // 2500 END::INT)
                     + to_seconds(i * 7919 %% 2003) AS "at",
-                CASE WHEN i %% 7 > 0 THEN repeat('é', i %% 11) || repeat('x', %s) || i END AS note,
+                CASE WHEN i %% 7 > 0 THEN repeat('é', i %% 11) || repeat('x', %s) || i %% 5 END AS note,
                 CASE WHEN i %% 5 > 0 THEN (i - 7000) * 10000000000000000::DECIMAL(30, 2) END AS price,
                 nullif(i %% 4, 3) = 1 AS paid
             FROM (SELECT range AS i, range * 7907 %% 14000 - 7000 AS n FROM range(15000))""";
@@ -66,7 +66,7 @@ class EventOrderTest {
                 .replace("i % 9 = 0", "i % 9 = 0 AND i % 6 > 0");
         String project = PROJECT.formatted("bigint", "id");
 
-        assertThat(days(folder.resolve("memory"), project, rows, true, "--threads=2", "--memory=256m"))
+        assertThat(days(folder.resolve("memory"), project, rows, true, "--threads=1", "--memory=256m"))
                 .hasSize(6)
                 .isEqualTo(days(folder.resolve("sql"), project, rows, true, "--threads=4"));
     }

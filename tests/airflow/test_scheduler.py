@@ -73,7 +73,8 @@ def test_late_data_is_restated_once_by_a_backfill_beside_a_daily_run(airflow):
     # Airflow 2's backfill can deadlock with its own scheduler over a scheduled run, so there it stops short of that.
     again, untouched = (days[1:], []) if airflow.major == 3 else (days[:3], [scheduled.run_id])
     first, last = datetime.combine(again[0], time.min, JAKARTA), datetime.combine(again[-1], time(23, 59), JAKARTA)
-    airflow.serve("trigger", "dags", "trigger", "shop_daily", "--conf", json.dumps({"day": str(days[0])}))
+    [other_day] = set(days) - set(again)
+    airflow.serve("trigger", "dags", "trigger", "shop_daily", "--conf", json.dumps({"day": str(other_day)}))
     airflow.backfill("shop_daily", first.isoformat(), last.isoformat())
     runs = [run for run in airflow.finished_runs("shop_daily", 4 + len(untouched)) if run.run_id not in untouched]
 

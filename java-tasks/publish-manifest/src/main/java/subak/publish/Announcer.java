@@ -42,7 +42,7 @@ final class Announcer {
         this.context = context;
         this.set = set;
         this.reportAfter = reportAfter;
-        unreported = new Unreported(context.lake().store(), set.name(), dates);
+        unreported = new Unreported(context.lake().store(), set.name(), dates, context.now());
         for (Webhook webhook : context.project().webhooks()) {
             if (webhook.on().contains(Webhook.Event.PUBLISHED) || webhook.on().contains(Webhook.Event.RESTATED)) {
                 webhooks.put(webhook.id(), webhook);
@@ -57,7 +57,7 @@ final class Announcer {
             return;
         }
         bookmarks().enrol(webhooks.keySet(), commit.number() - 1);
-        unreported.note(commit.header());
+        unreported.note(commit.header(), context.now());
     }
 
     /** Reports this publication and any that was never reported, and gives the number of their rows. */

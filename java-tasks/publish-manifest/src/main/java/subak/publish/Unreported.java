@@ -16,31 +16,33 @@ import subak.core.store.Store;
 
 /**
  * A set's publications that no result has reported yet, each an empty file made just before its commit. One is left to
- * the task that made it and to its retries, so that runs which overlap do not report it twice.
+ * the task that made it and to its retries, which have its dates and start later, so that runs which overlap do not both
+ * report it.
  */
 final class Unreported {
     /** After this long, its task is taken to have died for good. */
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
-    private static final Pattern NAME = Pattern.compile(".*/(\\d{1,18})\\.(\\d{1,12})\\.([^./]+)\\.[^/]+");
+    private static final Pattern NAME = Pattern.compile(".*/(\\d{1,18})\\.(\\d{1,15})\\.([^./]+)\\.[^/]+");
 
     private final Store store;
     private final String folder;
     private final Dates dates;
+    private final Instant started;
     private final List<String> claimed = new ArrayList<>();
     private @Nullable String own;
 
-    Unreported(Store store, String featureSet, Dates dates) {
+    Unreported(Store store, String featureSet, Dates dates, Instant started) {
         this.store = store;
         this.folder = Layout.ANNOUNCED + "/_results/" + featureSet;
         this.dates = dates;
+        this.started = started;
     }
 
     /** Notes a commit that is about to be tried, in place of one that lost its race. */
-    void note(Commit.Header commit) {
+    void note(Commit.Header commit, Instant now) {
         forgetLostRace();
-        own = "%s/%s.%s.%s.%s"
-                .formatted(folder, commit.number(), commit.time().getEpochSecond(), dates.key(), commit.attempt());
+        own = "%s/%s.%s.%s.%s".formatted(folder, commit.number(), now.toEpochMilli(), dates.key(), commit.attempt());
         store.create(own, new byte[0]);
     }
 
@@ -57,8 +59,11 @@ final class Unreported {
         for (Store.Entry entry : store.list(folder)) {
             Matcher name = NAME.matcher(entry.path());
             if (name.matches() && Long.parseLong(name.group(1)) <= head) {
-                Instant noted = Instant.ofEpochSecond(Long.parseLong(name.group(2)));
-                if (name.group(3).equals(dates.key()) || noted.plus(PATIENCE).isBefore(now)) {
+                Instant noted = Instant.ofEpochMilli(Long.parseLong(name.group(2)));
+                boolean isRetried = name.group(3).equals(dates.key()) && !noted.isAfter(started);
+                if (entry.path().equals(own)
+                        || isRetried
+                        || noted.plus(PATIENCE).isBefore(now)) {
                     manifests.add(Long.parseLong(name.group(1)));
                     claimed.add(entry.path());
                 }

@@ -227,6 +227,14 @@ class NotifyTest {
     }
 
     @Test
+    void aTwinThatStartedBeforeTheCommitIsNoRetry() {
+        publishWhile(() -> {
+            project.clock = Clock.offset(project.clock, Duration.ofMillis(-5));
+            assertThat(reported("2026-05-01")).isEmpty();
+        });
+    }
+
+    @Test
     void aPublicationThatItsTaskNeverReportsIsTakenOverLater() {
         publishWhile(() -> {
             project.clock = Clock.offset(project.clock, Duration.ofMinutes(11));

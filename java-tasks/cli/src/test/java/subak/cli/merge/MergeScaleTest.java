@@ -44,7 +44,7 @@ class MergeScaleTest {
             }
         }
         project.succeed("extract");
-        assertThat(project.succeed("merge-partition", "--memory=256m", "--threads=" + threads, "--accept-changes")
+        assertThat(project.succeed("merge-partition", "--memory=256m", "--threads=" + threads)
                         .out())
                 .contains("540,000 new rows, 60,000 replacements; 7 days");
         assertThat(

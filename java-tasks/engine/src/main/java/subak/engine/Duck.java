@@ -124,6 +124,15 @@ public final class Duck implements AutoCloseable {
         }
     }
 
+    /** For work that runs queries side by side, where helpers only get in the way once it has enough for every core. */
+    public void sideBySide(boolean fillsEveryCore, Runnable work) {
+        if (fillsEveryCore) {
+            withoutHelperThreads(work);
+        } else {
+            work.run();
+        }
+    }
+
     /** A name for a table or view that no other work uses. */
     public String newName(String stem) {
         return "_" + stem + "_" + names.incrementAndGet();

@@ -23,6 +23,7 @@ import subak.core.lake.Manifest;
 import subak.core.lake.MergedSource;
 import subak.core.lake.Partition;
 import subak.core.lake.Table;
+import subak.core.project.DataType;
 import subak.core.project.FeatureSet;
 import subak.core.project.Field;
 import subak.core.project.Source;
@@ -58,11 +59,15 @@ public record LakeTables(Lake lake, Manifest manifest) {
     public static Map<String, String> eventColumns(List<Field> fields, List<String> key) {
         Map<String, String> columns = Sql.types(fields);
         columns.put(Source.DAY_COLUMN, "DATE");
-        if (key.isEmpty()) {
-            columns.put(Partition.DELIVERY, "INTEGER");
-            columns.put(Batch.LINE, "BIGINT");
-        }
+        columns.putAll(Sql.types(originFields(key)));
         return columns;
+    }
+
+    /** With no key, these tell where an event came from. */
+    public static List<Field> originFields(List<String> key) {
+        return key.isEmpty()
+                ? List.of(new Field(Partition.DELIVERY, DataType.INT), new Field(Batch.LINE, DataType.BIGINT))
+                : List.of();
     }
 
     /** The terms of an {@code ORDER BY} that put a source's events in their one order. */

@@ -16,7 +16,7 @@ public final class OutVector {
     private final int width;
     private final long[] valid = new long[Feed.CHUNK / Long.SIZE];
 
-    /** Until the chunk is finished, such a string has its place among these where its address will be. */
+    /** Until the chunk is finished, a long string holds its place among these instead of its address. */
     private @Nullable LongTexts longTexts;
 
     OutVector(DuckDBWritableVector vector, DataType type) {

@@ -87,18 +87,19 @@ public final class RowOrder {
             int[] oldRows = rows;
             keys = spareKeys;
             rows = spareRows;
-            scatter(oldKeys, oldRows, shift, starts(oldKeys, shift));
+            scatter(oldKeys, oldRows, shift, starts(oldKeys, shift, DIGITS));
             spareKeys = oldKeys;
             spareRows = oldRows;
         }
     }
 
-    private static int[] starts(long[] keys, int shift) {
-        int[] starts = new int[DIGITS + 1];
+    /** Where the keys with each digit start, once sorted by it. The number of digits is a power of two. */
+    public static int[] starts(long[] keys, int shift, int digits) {
+        int[] starts = new int[digits + 1];
         for (long key : keys) {
-            starts[((int) (key >>> shift) & (DIGITS - 1)) + 1]++;
+            starts[((int) (key >>> shift) & (digits - 1)) + 1]++;
         }
-        for (int digit = 0; digit < DIGITS; digit++) {
+        for (int digit = 0; digit < digits; digit++) {
             starts[digit + 1] += starts[digit];
         }
         return starts;

@@ -72,11 +72,8 @@ final class Intake {
         boolean replaying = !due.isEmpty();
         due.addAll(arrivals.deliveries());
         List<Judged> judged = new ArrayList<>();
-        if (keepsEveryCoreBusy(due)) {
-            // Each core has files of its own, and handing bits of their queries around only costs time.
-            Duck.of(context).withoutHelperThreads(() -> judged.addAll(judge(due)));
-        } else if (!due.isEmpty()) {
-            judged.addAll(judge(due));
+        if (!due.isEmpty()) {
+            Duck.of(context).sideBySide(keepsEveryCoreBusy(due), () -> judged.addAll(judge(due)));
         }
         Refusals refusals = new Refusals(context, source.name());
         for (Judged each : judged) {

@@ -216,9 +216,7 @@ final class Step implements AutoCloseable {
     /** The columns of an event; with no key they tell where it came from. */
     List<Field> eventFields() {
         List<Field> fields = new ArrayList<>(source.schema().fields());
-        if (source.key().isEmpty()) {
-            fields.addAll(List.of(new Field(Partition.DELIVERY, DataType.INT), new Field(Batch.LINE, DataType.BIGINT)));
-        }
+        fields.addAll(LakeTables.originFields(source.key()));
         return fields;
     }
 

@@ -92,7 +92,7 @@ final class Waves {
     }
 
     private void throughTables() {
-        List<String> names = step.eventFields().stream().map(Field::name).toList();
+        String columns = Sql.names(step.eventFields().stream().map(Field::name).toList());
         long fitting =
                 memory / (BYTES_PER_VALUE * (step.source().schema().columns().size() + 2L));
         for (List<LocalDate> days : cut(
@@ -100,21 +100,16 @@ final class Waves {
                 Math.max(fitting, left.stream().mapToLong(changes::gain).sum() / MOST_WAVES + 1))) {
             String table = step.table(
                     "arrivals",
-                    "SELECT " + Sql.names(names) + ", _day FROM " + changes.arrivals(days)
+                    "SELECT " + columns + ", _day FROM " + changes.arrivals(days)
                             + (days.size() > FEW_DAYS ? " ORDER BY _day" : ""));
             Runnable writing = () -> Parallel.forEach(
                     threads,
                     days,
                     day -> work.accept(
                             day,
-                            new Arrivals.Query("SELECT " + Sql.names(names) + " FROM " + table + " WHERE _day = "
-                                    + Sql.date(day))));
-            // With a day for each thread, helpers would only get in the way.
-            if (days.size() >= 2 * threads) {
-                step.duck().withoutHelperThreads(writing);
-            } else {
-                writing.run();
-            }
+                            new Arrivals.Query(
+                                    "SELECT " + columns + " FROM " + table + " WHERE _day = " + Sql.date(day))));
+            step.duck().sideBySide(days.size() >= 2 * threads, writing);
             step.drop(table);
         }
     }

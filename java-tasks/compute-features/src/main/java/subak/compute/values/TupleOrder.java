@@ -6,21 +6,16 @@ import subak.engine.RowOrder;
 
 /** Sorts tuples by eight bytes of their first column, with no comparing, and compares only those that tie there. */
 final class TupleOrder {
-    private final Tuples tuples;
-
-    private TupleOrder(Tuples tuples) {
-        this.tuples = tuples;
-    }
+    private TupleOrder() {}
 
     static int[] of(Tuples tuples) {
-        return new RowOrder(new TupleOrder(tuples).keys())
-                .settled((left, right) -> tuples.compare(left, tuples, right));
+        return new RowOrder(keys(tuples)).settled((left, right) -> tuples.compare(left, tuples, right));
     }
 
-    private long[] keys() {
+    private static long[] keys(Tuples tuples) {
         boolean isText = tuples.types[0].kind() == DataType.Kind.STRING;
         int last = tuples.offsets[1] - 1;
-        int shared = isText && !tuples.texts.isEmpty() ? sharedBytes() : 0;
+        int shared = isText && !tuples.texts.isEmpty() ? sharedBytes(tuples) : 0;
         long[] words = tuples.words;
         long[] keys = new long[tuples.size];
         for (int row = 0, at = 0; row < keys.length; row++, at += tuples.width) {
@@ -32,7 +27,7 @@ final class TupleOrder {
     }
 
     /** How many bytes all the texts start with. */
-    private int sharedBytes() {
+    private static int sharedBytes(Tuples tuples) {
         long[] words = tuples.words;
         byte[] first = tuples.texts.utf8(words[0], words[1]);
         int shared = first.length;

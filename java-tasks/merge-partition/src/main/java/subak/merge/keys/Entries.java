@@ -1,6 +1,7 @@
 package subak.merge.keys;
 
 import java.util.Arrays;
+import subak.engine.RowOrder;
 
 /** Sorts entries by hash. Hashes spread evenly, so one round of counting nearly does it. */
 final class Entries {
@@ -11,24 +12,13 @@ final class Entries {
     /** @param bits how many low bits they differ in */
     static long[] sorted(long[] entries, int bits) {
         int slotBits = Math.min(MOST_SLOT_BITS, bitsFor(entries.length) + 1);
-        long[] sorted = scattered(entries, bits - slotBits, starts(entries, bits - slotBits, 1 << slotBits));
+        long[] sorted = scattered(entries, bits - slotBits, RowOrder.starts(entries, bits - slotBits, 1 << slotBits));
         settle(sorted);
         return sorted;
     }
 
     static int bitsFor(long count) {
         return Long.SIZE - Long.numberOfLeadingZeros(count);
-    }
-
-    private static int[] starts(long[] entries, int shift, int slots) {
-        int[] starts = new int[slots + 1];
-        for (long entry : entries) {
-            starts[((int) (entry >> shift) & (slots - 1)) + 1]++;
-        }
-        for (int slot = 0; slot < slots; slot++) {
-            starts[slot + 1] += starts[slot];
-        }
-        return starts;
     }
 
     private static long[] scattered(long[] entries, int shift, int[] next) {

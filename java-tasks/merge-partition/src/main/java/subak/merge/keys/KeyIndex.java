@@ -108,7 +108,8 @@ public final class KeyIndex {
             walks.add(new Search.Walk(spans.get(spans.size() - 1).run(), false));
         }
         if (revised != null) {
-            Run run = build(List.of(revised), 0);
+            Run run = new RunBuilder(context, hash)
+                    .build(List.of(revised), duck.number("SELECT count(*) FROM " + revised), 0);
             walks.add(new Search.Walk(run, true));
             earlier.add(run);
         }
@@ -128,21 +129,21 @@ public final class KeyIndex {
     private boolean coverThrough(int last) {
         int first = spans.isEmpty() ? 1 : spans.get(spans.size() - 1).last() + 1;
         if (first <= last) {
-            List<String> covered = parts(batches.subMap(first, true, last, true));
+            SortedMap<Integer, Batch> covered = batches.subMap(first, true, last, true);
             spans.add(new Shelf.Span(first, last, build(covered, shelf.seed(first, last)), null));
         }
         return first <= last;
     }
 
-    private Run build(List<String> parts, long seed) {
-        return new RunBuilder(context, hash).build(parts, seed);
-    }
-
-    /** Their rows, in a table for each thread: some of the batches or, if one holds most rows, a range of lines. */
-    private List<String> parts(SortedMap<Integer, Batch> covered) {
+    private Run build(SortedMap<Integer, Batch> covered, long seed) {
         LongSummaryStatistics sizes = covered.values().stream()
                 .mapToLong(batch -> batch.file().rows())
                 .summaryStatistics();
+        return new RunBuilder(context, hash).build(parts(covered, sizes), sizes.getSum(), seed);
+    }
+
+    /** Their rows, in a table for each thread: some of the batches or, if one holds most rows, a range of lines. */
+    private List<String> parts(SortedMap<Integer, Batch> covered, LongSummaryStatistics sizes) {
         int count = (int) Math.min(context.resources().threads(), sizes.getSum() / ROWS_PER_THREAD);
         if (count < 2) {
             return List.of(rows.apply(covered.keySet()));

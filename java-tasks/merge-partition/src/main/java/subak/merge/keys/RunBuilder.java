@@ -29,20 +29,14 @@ final class RunBuilder {
                         .formatted(hash, Place.REMOVALS);
     }
 
-    /** Reads each table on a thread of its own. They have {@code _delivery}, {@code _day} and {@code _removes}. */
-    Run build(List<String> tables, long seed) {
+    /** Reads each table on a thread of its own. They have so many rows in all, with {@code _delivery}, {@code _day} and {@code _removes}. */
+    Run build(List<String> tables, long rows, long seed) {
         int threads = context.resources().threads();
-        long rows = tables.stream()
-                .mapToLong(table -> duck.number("SELECT count(*) FROM " + table))
-                .sum();
+
         try (Buckets buckets = new Buckets(context.temporaryFile("buckets"), rows)) {
             Runnable dealing = () -> Parallel.forEach(
                     threads, tables, table -> duck.scan(select + table, new Reader(buckets.dealer())::add));
-            if (tables.size() > 1) {
-                duck.withoutHelperThreads(dealing);
-            } else {
-                dealing.run();
-            }
+            duck.sideBySide(tables.size() > 1, dealing);
             return Run.write(context.scratchFile("keys"), seed, places, rows, out -> buckets.drain(threads, out::add));
         }
     }

@@ -77,7 +77,9 @@ public final class PageLookup {
             return Optional.empty();
         }
         SortedLabels sorted = new SortedLabels((int) labels, sources.size(), entity);
-        if (!PagedFile.attempt(() -> sorted.load(Duck.of(context), wanted, bytes -> spend(memoryLeft, bytes)))) {
+        try {
+            sorted.load(Duck.of(context), wanted, bytes -> spend(memoryLeft, bytes));
+        } catch (UnusualFile tooLong) {
             return Optional.empty();
         }
         IdentityHashMap<Definition, Map<String, Integer>> positions = new IdentityHashMap<>();

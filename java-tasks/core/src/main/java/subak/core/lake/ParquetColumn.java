@@ -1,13 +1,18 @@
 package subak.core.lake;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Statistics;
 
 /**
  * A column of a Parquet file, or a part of a nested one.
@@ -25,9 +30,32 @@ public record ParquetColumn(SchemaElement element, List<ParquetColumn> children,
         return element.getName();
     }
 
+    /** By the statistics, of a column of whole numbers, dates or times that DuckDB wrote with no nulls. */
+    public long lowest() {
+        return bounds(Statistics::getMin_value).min().orElseThrow();
+    }
+
+    public long highest() {
+        return bounds(Statistics::getMax_value).max().orElseThrow();
+    }
+
+    /** Whether the statistics show that. */
+    public boolean hasNoNulls() {
+        return chunks.stream()
+                .map(ColumnMetaData::getStatistics)
+                .allMatch(each -> each != null && each.isSetNull_count() && each.getNull_count() == 0);
+    }
+
     /** The parts that hold values. */
     public Stream<ParquetColumn> leaves() {
         return children.isEmpty() ? Stream.of(this) : children.stream().flatMap(ParquetColumn::leaves);
+    }
+
+    private LongStream bounds(Function<Statistics, byte[]> bound) {
+        return chunks.stream()
+                .map(chunk ->
+                        ByteBuffer.wrap(bound.apply(chunk.getStatistics())).order(ByteOrder.LITTLE_ENDIAN))
+                .mapToLong(bytes -> bytes.remaining() == Long.BYTES ? bytes.getLong() : bytes.getInt());
     }
 
     private static ParquetColumn read(FileMetaData file, Iterator<SchemaElement> depthFirst, AtomicInteger leaves) {

@@ -14,6 +14,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import subak.core.lake.Batch;
+import subak.core.lake.ParquetColumn;
+import subak.core.lake.ParquetFooter;
 import subak.core.project.Check;
 import subak.core.project.DataType;
 import subak.core.project.Expression;
@@ -118,20 +120,21 @@ final class RowTests {
                 || tests.stream().anyMatch(test -> test.check() != null)) {
             return Optional.empty();
         }
-        Footer footer = Footer.of(typed);
+        ParquetFooter footer = ParquetFooter.of(typed);
+        List<ParquetColumn> written = ParquetColumn.of(footer);
         List<String> columns = rules.schema().names();
         boolean sound = footer.rows() > 0
                 && IntStream.range(0, columns.size())
                         .filter(column -> isRequired(columns.get(column)) || computed.containsKey(columns.get(column)))
-                        .allMatch(footer::hasNoNulls);
-        int day = columns.size() + 1;
-        if (!sound
-                || footer.firstDay(day).isBefore(EARLIEST)
-                || footer.lastDay(day).isAfter(surelyTimely)) {
+                        .allMatch(column -> written.get(column).hasNoNulls());
+        if (!sound) {
             return Optional.empty();
         }
-        return Optional.of(new Judgement.Tally(
-                read, read - footer.rows(), 0, footer.rows(), 0, footer.firstDay(day), footer.lastDay(day)));
+        LocalDate first = LocalDate.ofEpochDay(written.get(columns.size() + 1).lowest());
+        LocalDate last = LocalDate.ofEpochDay(written.get(columns.size() + 1).highest());
+        return first.isBefore(EARLIEST) || last.isAfter(surelyTimely)
+                ? Optional.empty()
+                : Optional.of(new Judgement.Tally(read, read - footer.rows(), 0, footer.rows(), 0, first, last));
     }
 
     static String flag(int test) {

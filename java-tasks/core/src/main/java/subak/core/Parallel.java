@@ -50,16 +50,19 @@ public final class Parallel {
         });
     }
 
-    /** Runs work on a thread of its own, which logs under the caller's task and does not keep the process alive. */
+    /** Runs work on a thread of its own. */
     public static CompletableFuture<Void> start(Runnable work) {
+        return CompletableFuture.runAsync(work, task -> daemon(task).start());
+    }
+
+    /** A thread that logs under the caller's task, and does not keep the process alive. */
+    public static Thread daemon(Runnable work) {
         Map<String, String> labels = MDC.getCopyOfContextMap();
-        return CompletableFuture.runAsync(work, task -> {
-            Thread thread = new Thread(() -> {
-                MDC.setContextMap(labels == null ? Map.of() : labels);
-                task.run();
-            });
-            thread.setDaemon(true);
-            thread.start();
+        Thread thread = new Thread(() -> {
+            MDC.setContextMap(labels == null ? Map.of() : labels);
+            work.run();
         });
+        thread.setDaemon(true);
+        return thread;
     }
 }

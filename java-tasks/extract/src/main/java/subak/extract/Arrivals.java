@@ -2,7 +2,6 @@ package subak.extract;
 
 import static java.util.Objects.requireNonNull;
 
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -48,7 +47,11 @@ final class Arrivals {
     /** A file that is skipped, and the delivery whose bytes it has. */
     record SkippedCopy(String source, String path, String copyOf) {}
 
-    private record Fetched(String path, Inbox.Copy copy) {}
+    private record Fetched(Inbox.Item item, Inbox.Copy copy) {
+        String path() {
+            return item.path();
+        }
+    }
 
     private final Context context;
     private final Source source;
@@ -59,7 +62,8 @@ final class Arrivals {
     private final Inbox inbox;
     private final Instant takenAt;
     private final NavigableMap<Integer, Delivery> deliveries = new TreeMap<>();
-    private final Map<Integer, Path> locals = new HashMap<>();
+    private final List<Fetched> fetched = new ArrayList<>();
+    private final Map<Integer, Inbox.Copy> locals = new HashMap<>();
     private final Map<Integer, Tail> tails = new ConcurrentHashMap<>();
     private final List<SkippedCopy> copies = Collections.synchronizedList(new ArrayList<>());
 
@@ -97,19 +101,21 @@ final class Arrivals {
     /** Copies the waiting files, and numbers those that bring something. */
     void takeFiles() {
         int threads = context.resources().threads();
-        List<Fetched> fetched = Parallel.map(threads, waiting(), this::fetch).stream()
-                .flatMap(Optional::stream)
-                .toList();
+        Parallel.map(threads, waiting(), this::fetch).forEach(file -> file.ifPresent(fetched::add));
         Beginnings beginnings =
                 new Beginnings(lineage, fetched.stream().map(Fetched::copy).toList());
         List<List<String>> begun = Parallel.map(threads, fetched, file -> beginnings.of(file.copy()));
         for (int index = 0; index < fetched.size(); index++) {
             Fetched file = fetched.get(index);
-            if (isNew(file.path(), file.copy().sha256())) {
+            // No file is compared with the last, which its size shows to be new, so it is read while it is summed.
+            boolean lone = index == fetched.size() - 1
+                    && !lineage.sizes().contains(file.copy().bytes());
+            if (lone || isNew(file.path(), file.copy().sha256())) {
                 add(
                         file.path(),
                         InputFile.extension(file.path()),
                         file.copy(),
+                        lone ? "" : file.copy().sha256(),
                         extended(file.path(), begun.get(index)),
                         null);
             }
@@ -120,14 +126,35 @@ final class Arrivals {
         for (Pull pull : pulls) {
             Inbox.Copy copy = Inbox.Copy.of(pull.file());
             if (lineage.standing(pull.label(), copy.sha256()) != Lineage.Standing.TAKEN) {
-                add(pull.label(), Pull.EXTENSION, copy, null, pull.cursor());
+                add(pull.label(), Pull.EXTENSION, copy, copy.sha256(), null, pull.cursor());
             }
         }
     }
 
-    /** They still lack the number of their manifest. */
+    /** They are not yet {@link #complete}. */
     Collection<Delivery> deliveries() {
         return deliveries.values();
+    }
+
+    /** A new delivery as the manifest with this number is to hold it. */
+    Delivery complete(Delivery delivery, long manifest) {
+        DataFile raw = delivery.raw();
+        String sha256 = requireNonNull(locals.get(delivery.number())).sha256();
+        return new Delivery(
+                delivery.number(),
+                delivery.path(),
+                new DataFile(raw.path(), raw.bytes(), sha256, 0, null),
+                delivery.takenAt(),
+                manifest,
+                delivery.extending(),
+                delivery.cursor());
+    }
+
+    /** Moves a new delivery's raw copy into the lake. */
+    void upload(Delivery delivery) {
+        context.lake()
+                .store()
+                .upload(complete(delivery, 0).raw().path(), file(delivery).local());
     }
 
     List<SkippedCopy> copies() {
@@ -138,8 +165,8 @@ final class Arrivals {
 
     /** The raw copy of a new or a kept delivery. */
     InputFile file(Delivery delivery) {
-        Path local = locals.get(delivery.number());
-        return readings.file(delivery, local == null ? context.lake().local(delivery.raw()) : local);
+        Inbox.Copy copy = locals.get(delivery.number());
+        return readings.file(delivery, copy == null ? context.lake().local(delivery.raw()) : copy.local());
     }
 
     /** Where the delivery that this one extends had ended. */
@@ -152,15 +179,16 @@ final class Arrivals {
     }
 
     void rememberChecksums() {
+        fetched.forEach(file -> checksums.put(file.item(), file.copy().sha256()));
         checksums.save();
     }
 
     private Optional<Fetched> fetch(Inbox.Item item) {
         Optional<Inbox.Copy> copy = inbox.copy(item);
-        copy.ifPresentOrElse(
-                taken -> checksums.put(item, taken.sha256()),
-                () -> LOG.warn("{} changed while it was read, so it is left for the next run", item.path()));
-        return copy.map(taken -> new Fetched(item.path(), taken));
+        if (copy.isEmpty()) {
+            LOG.warn("{} changed while it was read, so it is left for the next run", item.path());
+        }
+        return copy.map(taken -> new Fetched(item, taken));
     }
 
     private boolean isNew(String path, String sha256) {
@@ -207,16 +235,21 @@ final class Arrivals {
     }
 
     private void add(
-            String path, String extension, Inbox.Copy copy, @Nullable Integer extending, @Nullable String cursor) {
+            String path,
+            String extension,
+            Inbox.Copy copy,
+            String sha256,
+            @Nullable Integer extending,
+            @Nullable String cursor) {
         DataFile raw = new DataFile(
                 Layout.deliveries(source.name()) + "/" + UUID.randomUUID() + "." + extension,
                 copy.bytes(),
-                copy.sha256(),
+                sha256,
                 0,
                 null);
         Delivery delivery = new Delivery(lineage.nextNumber(), path, raw, takenAt, 0, extending, cursor);
         lineage.add(delivery);
         deliveries.put(delivery.number(), delivery);
-        locals.put(delivery.number(), copy.local());
+        locals.put(delivery.number(), copy);
     }
 }

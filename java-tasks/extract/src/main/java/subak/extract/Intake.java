@@ -16,6 +16,7 @@ import subak.core.Exit;
 import subak.core.Failure;
 import subak.core.Parallel;
 import subak.core.lake.Batch;
+import subak.core.lake.DataFile;
 import subak.core.lake.Delivery;
 import subak.core.lake.Lake;
 import subak.core.lake.Layout;
@@ -139,14 +140,7 @@ final class Intake {
                             Table.DELIVERIES,
                             source.name(),
                             delivery.number(),
-                            new Delivery(
-                                    delivery.number(),
-                                    delivery.path(),
-                                    delivery.raw(),
-                                    delivery.takenAt(),
-                                    commit.number(),
-                                    delivery.extending(),
-                                    delivery.cursor()));
+                            arrivals.complete(delivery, commit.number()));
                 }
             }
         });
@@ -168,13 +162,14 @@ final class Intake {
         Judgement.Tally tally = judgement.tally();
         Lake lake = context.lake();
         String folder = Layout.batches(source.name());
+        DataFile typed = lake.add(folder, "parquet", judgement.typed(), tally.kept());
         if (isNew(delivery)) {
-            lake.store().upload(delivery.raw().path(), arrivals.file(delivery).local());
+            arrivals.upload(delivery);
         }
         return new Batch(
                 readings.digest(delivery),
                 readings.feed(delivery),
-                lake.add(folder, "parquet", judgement.typed(), tally.kept()),
+                typed,
                 tally.accepted(),
                 tally.filtered(),
                 tally.rejected(),

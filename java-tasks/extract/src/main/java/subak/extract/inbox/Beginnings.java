@@ -12,14 +12,13 @@ import java.security.MessageDigest;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import subak.core.Digest;
 import subak.core.Io;
 
@@ -29,16 +28,16 @@ public final class Beginnings {
     private static final int HEAD = 4096;
 
     private final Lineage lineage;
-    private final Set<String> arriving = new HashSet<>();
+    private final Map<Long, List<Inbox.Copy>> arriving;
     private final NavigableSet<Long> sizesForAll;
     private final Map<Path, NavigableSet<Long>> sizesWithItsHead = new HashMap<>();
 
     public Beginnings(Lineage lineage, List<Inbox.Copy> files) {
         this.lineage = lineage;
+        arriving = files.stream().collect(Collectors.groupingBy(Inbox.Copy::bytes));
         sizesForAll = new TreeSet<>(lineage.sizes());
         Map<String, NavigableSet<Long>> byHead = new HashMap<>();
         for (Inbox.Copy file : files) {
-            arriving.add(file.sha256());
             NavigableSet<Long> alike = file.bytes() < HEAD
                     ? sizesForAll
                     : byHead.computeIfAbsent(Digest.ofBytes(Io.read(file.local(), 0, HEAD)), head -> new TreeSet<>());
@@ -63,7 +62,9 @@ public final class Beginnings {
                     sha.update(buffer, 0, count);
                 }
                 String checksum = HexFormat.of().formatHex(((MessageDigest) sha.clone()).digest());
-                if (lineage.has(checksum) || arriving.contains(checksum)) {
+                if (lineage.has(checksum)
+                        || arriving.getOrDefault(size, List.of()).stream()
+                                .anyMatch(other -> other.sha256().equals(checksum))) {
                     found.push(checksum);
                 }
             }

@@ -20,11 +20,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import subak.core.Digest;
+import subak.core.Failure;
 import subak.core.Io;
 import subak.core.store.Store;
 import subak.core.task.Context;
@@ -50,10 +53,19 @@ public final class Inbox implements AutoCloseable {
         }
     }
 
-    /** A file as it was at one moment, in the lake's scratch folder. */
-    public record Copy(Path local, long bytes, String sha256) {
+    /** A file as it was at one moment, in the lake's scratch folder. Its checksum may still be under way. */
+    public record Copy(Path local, long bytes, CompletableFuture<String> summing) {
         public static Copy of(Path local) {
-            return new Copy(local, Io.get(() -> Files.size(local)), Digest.ofFile(local));
+            return new Copy(
+                    local, Io.get(() -> Files.size(local)), CompletableFuture.completedFuture(Digest.ofFile(local)));
+        }
+
+        public String sha256() {
+            try {
+                return summing.join();
+            } catch (CompletionException e) {
+                throw Failure.of(requireNonNull(e.getCause()));
+            }
         }
     }
 

@@ -1,5 +1,7 @@
 package subak.extract.read;
 
+import static java.util.Objects.requireNonNull;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param exact whether those say it all: the value is finite, and has no nanoseconds
  * @param text all of it in ISO 8601
  */
-public record ParquetTime(boolean instant, String micros, String exact, String text) {
+public record ParquetTime(String value, String type, boolean instant, String micros, String exact, String text) {
     /** How DuckDB gives INT96 when it is to lose nothing. Spark and Hive write instants that way. */
     static final String INT96 = "STRUCT(date DATE, \"time\" TIME_NS)";
 
@@ -21,14 +23,23 @@ public record ParquetTime(boolean instant, String micros, String exact, String t
         String finite = "isfinite(" + value + ")";
         String spelled = value + "::VARCHAR";
         return switch (type) {
-            case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS" -> new ParquetTime(false, micros, finite, spelled);
+            case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS" ->
+                new ParquetTime(value, type, false, micros, finite, spelled);
             case "TIMESTAMP_NS" ->
-                new ParquetTime(false, nanos + " // 1000", finite + " AND " + nanos + " % 1000 = 0", spelled);
+                new ParquetTime(
+                        value, type, false, nanos + " // 1000", finite + " AND " + nanos + " % 1000 = 0", spelled);
             case "TIMESTAMPTZ_NS" ->
                 new ParquetTime(
-                        true, nanos + " // 1000", nanos + " % 1000 = 0", "make_timestamp_ns(" + nanos + ") || 'Z'");
+                        value,
+                        type,
+                        true,
+                        nanos + " // 1000",
+                        nanos + " % 1000 = 0",
+                        "make_timestamp_ns(" + nanos + ") || 'Z'");
             case "TIMESTAMP WITH TIME ZONE" ->
                 new ParquetTime(
+                        value,
+                        type,
                         true,
                         micros,
                         finite,
@@ -37,6 +48,8 @@ public record ParquetTime(boolean instant, String micros, String exact, String t
                 String date = value + "['date']";
                 String clock = "epoch_ns(" + value + "['time'])";
                 yield new ParquetTime(
+                        value,
+                        type,
                         true,
                         "epoch_us(" + date + ") + " + clock + " // 1000",
                         clock + " % 1000 = 0",
@@ -44,5 +57,12 @@ public record ParquetTime(boolean instant, String micros, String exact, String t
             }
             default -> null;
         };
+    }
+
+    /** A query for its lowest and highest {@link #micros}, which DuckDB answers from the file's statistics if it has any. */
+    public String extremes(String from) {
+        return "SELECT %s, %s FROM (SELECT min(%3$s) AS low, max(%3$s) AS high FROM %4$s)"
+                .formatted(
+                        requireNonNull(of("low", type)).micros, requireNonNull(of("high", type)).micros, value, from);
     }
 }

@@ -112,7 +112,7 @@ final class ParquetTyping {
     /** Most texts are ASCII and have nothing to trim, which is much cheaper to find than to trim and normalise. */
     private static String trimmed(String text) {
         return """
-     CASE WHEN %1$s >= '!' AND strlen(%1$s) = length(%1$s) AND %1$s[-1] >= '!' THEN %1$s
+     CASE WHEN %1$s >= '!' AND strlen(%1$s) = length(%1$s) AND reverse(%1$s) >= '!' THEN %1$s
      ELSE nfc_normalize(CASE WHEN contains(%2$s, %1$s[1]) OR contains(%2$s, %1$s[-1])
          THEN nullif(trim(%1$s, %2$s), '') ELSE %1$s END) END""".formatted(text, Sql.text(SPACES));
     }
@@ -124,7 +124,7 @@ final class ParquetTyping {
     /** Two instants between which a field's times lie in any zone; nothing if it holds odd ones. */
     private List<Instant> span(ParquetTime time) {
         List<Instant> span = duck.list(
-                        "SELECT min(" + time.micros() + "), max(" + time.micros() + ") FROM " + table.from(),
+                        time.extremes(table.from()),
                         row -> List.of(
                                 Instant.ofEpochSecond(row.getLong(1) / MICROS - 3 * DAY_SECONDS),
                                 Instant.ofEpochSecond(row.getLong(2) / MICROS + 3 * DAY_SECONDS)))

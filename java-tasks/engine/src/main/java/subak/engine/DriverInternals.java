@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import org.duckdb.DuckDBBindings;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBDataChunkReader;
+import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBWritableVector;
 import subak.core.Failure;
@@ -48,6 +49,7 @@ final class DriverInternals {
     static void loadLibrary() {
         try {
             MethodHandles.lookup().ensureInitialized(DuckDBBindings.class);
+            MethodHandles.lookup().ensureInitialized(DuckDBDriver.class);
         } catch (IllegalAccessException e) {
             throw new IllegalStateException(e);
         }

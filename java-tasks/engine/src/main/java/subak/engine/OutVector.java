@@ -126,6 +126,42 @@ public final class OutVector {
         return all < 0x80;
     }
 
+    /** Sets the rows from one on to some strings. It uses {@code words}, two for each. */
+    public void setAscii(int first, AsciiSpans values, long[] words) {
+        int longBytes = values.longBytes();
+        long place = longBytes == 0 ? 0 : longTexts().reserve(longBytes);
+        values.lay(words, longBytes == 0 ? values.bytes() : longTexts().page(place), place);
+        data.asLongBuffer().put(2 * first, words, 0, 2 * values.count());
+    }
+
+    /** Sets the rows from one on, of a type of four or eight bytes. */
+    public void setNumbers(int first, long[] numbers, int count) {
+        if (width == Long.BYTES) {
+            data.asLongBuffer().put(first, numbers, 0, count);
+        } else {
+            data.asIntBuffer().put(first, narrowed(numbers, count));
+        }
+    }
+
+    /** Gives what such rows were set to. */
+    public void getNumbers(int first, long[] numbers, int count) {
+        if (width == Long.BYTES) {
+            data.asLongBuffer().get(first, numbers, 0, count);
+            return;
+        }
+        for (int row = 0; row < count; row++) {
+            numbers[row] = data.getInt((first + row) * Integer.BYTES);
+        }
+    }
+
+    private static int[] narrowed(long[] numbers, int count) {
+        int[] narrow = new int[count];
+        for (int i = 0; i < count; i++) {
+            narrow[i] = (int) numbers[i];
+        }
+        return narrow;
+    }
+
     /** The bytes must be valid UTF-8. */
     public void setUtf8(int row, byte[] bytes) {
         if (bytes.length <= DriverInternals.LONGEST_INLINE) {

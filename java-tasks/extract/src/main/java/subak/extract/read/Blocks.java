@@ -9,23 +9,25 @@ import org.jspecify.annotations.Nullable;
 final class Blocks implements AutoCloseable {
     static final int SIZE = 1 << 18;
 
-    /** What a block's rows do with quotes. */
-    enum Quotes {
-        NONE,
-        TIGHT,
-        /** Spaces stand between a quote and its delimiter somewhere. */
-        PADDED
-    }
-
-    record Block(char[] text, int length, long firstLine, Quotes quotes) {}
+    /**
+     * @param padded whether spaces stand between a quote and its delimiter somewhere
+     * @param edges those of its values, if they were plain to see
+     */
+    record Block(
+            char[] text,
+            int length,
+            long firstLine,
+            boolean padded,
+            @Nullable Edges edges) {}
 
     private final Text text;
     private final String delimiters;
     private final int size;
     private final Deque<char[]> spare = new ArrayDeque<>();
+    private final Deque<Edges> spareEdges = new ArrayDeque<>();
     private char[] rest = new char[0];
     private long line = 1;
-    private Quotes quotes = Quotes.NONE;
+    private boolean padded;
 
     /** @param delimiters the characters after which a quote opens a field; none if quotes hide no line ends */
     Blocks(InputFile file, String delimiters) {
@@ -43,11 +45,14 @@ final class Blocks implements AutoCloseable {
         int length = text.fill(buffer, rest.length);
         while (length > 0) {
             long firstLine = line;
-            quotes = Quotes.NONE;
-            int end = endOfRows(buffer, length, length < buffer.length);
+            padded = false;
+            Edges edges = edges(buffer, length);
+            int end = edges == null
+                    ? endOfRows(buffer, length, length < buffer.length)
+                    : Math.min(length, edges.at(edges.count() - 1) + 1);
             if (end > 0) {
                 rest = Arrays.copyOfRange(buffer, end, length);
-                return new Block(buffer, end, firstLine, quotes);
+                return new Block(buffer, end, firstLine, padded, edges);
             }
             if (length > Limits.ROW_CHARACTERS) {
                 throw Limits.tooLong(line);
@@ -61,6 +66,23 @@ final class Blocks implements AutoCloseable {
     /** Takes back a block that has been read to its end, because fresh memory is slow. */
     synchronized void recycle(Block block) {
         spare.push(block.text());
+        if (block.edges() != null) {
+            spareEdges.push(block.edges());
+        }
+    }
+
+    /** If it finds them, it moves {@link #line} past their rows. */
+    private @Nullable Edges edges(char[] buffer, int length) {
+        if (delimiters.length() != 1 || delimiters.charAt(0) == 0 || delimiters.charAt(0) > '~') {
+            return null;
+        }
+        Edges edges = spareEdges.isEmpty() ? new Edges(delimiters.charAt(0)) : spareEdges.pop();
+        if (!edges.find(buffer, length, length < buffer.length)) {
+            spareEdges.push(edges);
+            return null;
+        }
+        line += edges.lines();
+        return edges;
     }
 
     /** Finds the end of the last whole row, and moves {@link #line} there. */
@@ -112,7 +134,7 @@ final class Blocks implements AutoCloseable {
         }
         boolean edge =
                 i < 0 || i >= length || buffer[i] == '\n' || buffer[i] == '\r' || delimiters.indexOf(buffer[i]) >= 0;
-        quotes = quotes == Quotes.PADDED || (edge && i != quote + step) ? Quotes.PADDED : Quotes.TIGHT;
+        padded |= edge && i != quote + step;
         return edge;
     }
 

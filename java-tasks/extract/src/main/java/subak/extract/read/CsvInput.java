@@ -29,7 +29,7 @@ final class CsvInput implements Input {
         Format format = file.format();
         Blocks.Block start;
         try (Blocks lines = new Blocks(file, "")) {
-            start = Objects.requireNonNullElse(lines.next(), new Blocks.Block(new char[0], 0, 1, Blocks.Quotes.NONE));
+            start = Objects.requireNonNullElse(lines.next(), new Blocks.Block(new char[0], 0, 1, false, null));
         }
         String text = firstLines(start);
         List<String> delimiters = format.delimiter() != null
@@ -62,10 +62,7 @@ final class CsvInput implements Input {
         Cells cells = new Cells();
         boolean padded =
                 text.contains(delimiter + " \"") || (text.contains("\" ") && !delimiter.equals(Format.WHITESPACE));
-        Part part = CsvRows.of(
-                new Blocks.Block(
-                        text.toCharArray(), text.length(), 1, padded ? Blocks.Quotes.PADDED : Blocks.Quotes.TIGHT),
-                delimiter);
+        Part part = CsvRows.of(new Blocks.Block(text.toCharArray(), text.length(), 1, padded, null), delimiter);
         try {
             while (rows.size() < Limits.TITLE_ROWS && part.next(cells)) {
                 if (cells.filledWidth() > 0) {
@@ -108,15 +105,23 @@ final class CsvInput implements Input {
         }
         Part rows = CsvRows.of(block, delimiter);
         String between = delimiter.equals(Format.WHITESPACE) ? " " : delimiter;
-        return cells -> {
-            while (rows.next(cells)) {
-                if (header.isData(cells)) {
-                    header.checkWidth(cells, between);
-                    return true;
-                }
+        return new Part() {
+            @Override
+            public @Nullable EvenRows nextEvenRows(long after, int most) {
+                return rows instanceof PlainRows plain ? plain.nextEvenRows(header, after, most) : null;
             }
-            blocks.recycle(block);
-            return false;
+
+            @Override
+            public boolean next(Cells cells) {
+                while (rows.next(cells)) {
+                    if (header.isData(cells)) {
+                        header.checkWidth(cells, between);
+                        return true;
+                    }
+                }
+                blocks.recycle(block);
+                return false;
+            }
         };
     }
 

@@ -16,12 +16,12 @@ final class CsvRows extends CsvCallbackHandler<Cells> implements Input.Part {
     private Cells cells = new Cells();
 
     static Input.Part of(Blocks.Block block, String delimiter) {
-        boolean whitespace = delimiter.equals(Format.WHITESPACE);
-        int length = whitespace ? squeeze(block) : block.length();
-        char separator = whitespace ? ' ' : delimiter.charAt(0);
-        return block.quotes() == Blocks.Quotes.NONE
-                ? new PlainRows(block, length, separator)
-                : new CsvRows(block, length, separator);
+        if (block.edges() != null) {
+            return new PlainRows(block.text(), block.edges(), block.firstLine());
+        }
+        return delimiter.equals(Format.WHITESPACE)
+                ? new CsvRows(block, squeeze(block), ' ')
+                : new CsvRows(block, block.length(), delimiter.charAt(0));
     }
 
     private CsvRows(Blocks.Block block, int length, char separator) {
@@ -31,7 +31,7 @@ final class CsvRows extends CsvCallbackHandler<Cells> implements Input.Part {
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .allowUnclosedQuote(true)
-                .trimWhitespacesAroundQuotes(block.quotes() == Blocks.Quotes.PADDED)
+                .trimWhitespacesAroundQuotes(block.padded())
                 .build(this, new CharArrayReader(block.text(), 0, length))
                 .iterator();
     }

@@ -13,6 +13,7 @@ final class Header {
 
     private final int named;
     private final int leastWidth;
+    private final int[] initials;
 
     /** A row that may be the header. */
     record Candidate(long line, List<String> cells) {
@@ -25,6 +26,9 @@ final class Header {
         names = row.cells();
         plainNames = names.stream().map(FieldNames::plain).toList();
         line = row.line();
+        initials = names.stream()
+                .mapToInt(name -> name.isEmpty() ? 0 : Character.toLowerCase(name.charAt(0)) | 0x20)
+                .toArray();
         positions = wanted.positions(names, line);
 
         named = IntStream.range(0, names.size())
@@ -84,6 +88,20 @@ final class Header {
 
     int position(int column) {
         return column < positions.length ? positions[column] : -1;
+    }
+
+    int width() {
+        return names.size();
+    }
+
+    /** Whether there is a header, and data may start by this line. */
+    boolean isAbove(long other) {
+        return named > 0 && line < other;
+    }
+
+    /** Whether a cell that starts with this shows that its row is neither empty nor the header again. */
+    boolean showsData(int position, char first) {
+        return first > ' ' && first <= '~' && position < named && (first | 0x20) != initials[position];
     }
 
     /** Whether it is a data row: not a title, not empty, and not the header again. */

@@ -10,6 +10,11 @@ public interface Input extends AutoCloseable {
     interface Part {
         /** Reads the next row into {@code cells}, unless there is none; then it must not be asked again. */
         boolean next(Cells cells);
+
+        /** Reads up to so many rows at once instead, if the next ones allow it and lie after a line. */
+        default @Nullable EvenRows nextEvenRows(long after, int most) {
+            return null;
+        }
     }
 
     /** The next part, or null at the end. Any thread may ask. */

@@ -1,45 +1,59 @@
 package subak.extract.read;
 
-/** Every row of a block of CSV that has no quote in it. Its values need only be found, so they stay where they lie. */
+import org.jspecify.annotations.Nullable;
+
+/** Every row of a block of CSV whose {@link Edges} are known. Its values stay where they lie. */
 final class PlainRows implements Input.Part {
     private final char[] text;
-    private final int length;
-    private final char delimiter;
+    private final Edges edges;
     private long line;
-    private int at;
 
-    PlainRows(Blocks.Block block, int length, char delimiter) {
-        text = block.text();
-        line = block.firstLine();
-        this.length = length;
-        this.delimiter = delimiter;
+    /** The edge before the next row. */
+    private int edge;
+
+    PlainRows(char[] text, Edges edges, long firstLine) {
+        this.text = text;
+        this.edges = edges;
+        line = firstLine;
     }
 
     @Override
     public boolean next(Cells cells) {
-        if (at >= length) {
+        if (edge + 1 == edges.count()) {
             return false;
         }
         cells.beginIn(text, line++);
-        int end;
         do {
-            end = endOfValue();
-            cells.addSpan(at, end);
-            at = end + 1;
-        } while (end < length && text[end] == delimiter);
-        if (at < length && text[end] == '\r' && text[at] == '\n') {
-            at++;
-        }
+            cells.addSpan(edges.at(edge) + 1, edges.at(++edge));
+        } while (!edges.endsRow(edge));
         return true;
     }
 
-    private int endOfValue() {
-        for (int i = at; i < length; i++) {
-            char c = text[i];
-            if (c == delimiter || (c <= '\r' && (c == '\n' || c == '\r'))) {
-                return i;
-            }
+    /** The next rows, as long as they are sure to be data of the header's width. */
+    @Nullable
+    EvenRows nextEvenRows(Header header, long after, int most) {
+        int width = header.width();
+        int first = edge;
+        int rows = 0;
+        for (boolean due = header.isAbove(line) && line > after; due && rows < most && isData(header, width); rows++) {
+            edge += width;
         }
-        return length;
+        line += rows;
+        return rows == 0 ? null : new EvenRows(text, edges, first, width, line - rows, rows);
+    }
+
+    private boolean isData(Header header, int width) {
+        if (edge + width >= edges.count() || !edges.endsRow(edge + width)) {
+            return false;
+        }
+        boolean shown = false;
+        for (int position = 0; position < width; position++) {
+            int start = edges.at(edge + position) + 1;
+            if (position > 0 && edges.endsRow(edge + position)) {
+                return false;
+            }
+            shown = shown || (start < edges.at(edge + position + 1) && header.showsData(position, text[start]));
+        }
+        return shown;
     }
 }

@@ -47,9 +47,13 @@ final class Evidence {
 
     /** Rows must come in order. */
     void note(Sign sign, Cells row, int position) {
-        if (!first.containsKey(sign)) {
+        if (!has(sign)) {
             first.put(sign, new Sample(row.line(), row.text(position)));
         }
+    }
+
+    boolean has(Sign sign) {
+        return first.containsKey(sign);
     }
 
     void noteCurrency(String symbol, Cells row, int position) {

@@ -1,24 +1,24 @@
 package subak.extract.type;
 
+import static subak.extract.type.PlainNumber.LONG_DIGITS;
+
 import com.fasterxml.jackson.core.io.NumberInput;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Objects;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import subak.core.project.Column;
 import subak.core.project.DataType;
+import subak.engine.AsciiSpans;
 import subak.engine.OutVector;
 import subak.extract.read.Cells;
 import subak.extract.type.Evidence.Sign;
 
 /** Reads integers, decimals and doubles, and rounds nothing unless the column says so. */
 final class NumberReader implements ValueReader {
-    private static final int LONG_DIGITS = 18;
-    private static final int EXACT_DOUBLE_DIGITS = 15;
-    private static final long[] TENS =
-            LongStream.iterate(1, ten -> ten * 10).limit(LONG_DIGITS + 1).toArray();
+    /** A decimal of up to so many digits takes two bytes. */
+    private static final int SHORT_DIGITS = 4;
 
     private final DataType type;
     private final boolean round;
@@ -26,9 +26,7 @@ final class NumberReader implements ValueReader {
     private final char assumedMark;
     private final Evidence evidence;
     private final NumberSpelling spelling = new NumberSpelling();
-
-    /** The most digits that a value has, with those after the point, for the quick path to take it. */
-    private final int quickDigits;
+    private final PlainNumber plain;
 
     NumberReader(Column column, @Nullable String decimal, Evidence.Style style, Evidence evidence) {
         type = column.type();
@@ -36,11 +34,7 @@ final class NumberReader implements ValueReader {
         statedMark = decimal == null ? 0 : decimal.charAt(0);
         assumedMark = decimal != null ? statedMark : style.decimalComma() ? ',' : '.';
         this.evidence = evidence;
-        quickDigits = switch (type.kind()) {
-            case INT -> 9;
-            case DECIMAL -> Math.min(type.precision(), LONG_DIGITS);
-            default -> LONG_DIGITS;
-        };
+        plain = new PlainNumber(type);
     }
 
     /** How a string column takes a number that the format held as a number. */
@@ -62,51 +56,56 @@ final class NumberReader implements ValueReader {
         return readPlain(row, position, out, index) || readSpelled(row, position, out, index);
     }
 
-    /** Takes digits with a sign and a decimal mark, which nearly all values are, without making an object. */
+    /** Once the mark is settled, a plain value can show nothing new about it. */
+    @Override
+    public int readUsual(Bulk bulk, OutVector out, int first) {
+        if (type.kind() == DataType.Kind.DECIMAL
+                && (type.precision() <= SHORT_DIGITS || type.precision() > LONG_DIGITS)) {
+            return -1;
+        }
+        boolean settled = statedMark != 0 || evidence.has(assumedMark == '.' ? Sign.DECIMAL_POINT : Sign.DECIMAL_COMMA);
+        int others = readUsual(bulk.text, bulk.values, settled, bulk.words, bulk.others);
+        out.setNumbers(first, bulk.words, bulk.values.count());
+        return others;
+    }
+
+    private int readUsual(char[] text, AsciiSpans values, boolean settled, long[] bits, int[] others) {
+        int left = 0;
+        for (int row = 0; row < values.count(); row++) {
+            if (!(plain.take(text, values.starts[row], values.ends[row], assumedMark)
+                    && (settled || plain.scale() == 0)
+                    && plain.fits())) {
+                others[left++] = row;
+            }
+            bits[row] = plain.bits();
+        }
+        return left;
+    }
+
     private boolean readPlain(Cells row, int position, OutVector out, int index) {
         char[] text = row.characters();
         int start = row.start(position);
         int end = row.end(position);
         boolean machine = row.kind(position) == Cells.Kind.NUMBER;
         char mark = machine ? '.' : assumedMark;
-        int first = text[start] == '-' ? start + 1 : start;
-        int markAt = -1;
-        long digits = 0;
-        for (int i = first; i < end; i++) {
-            char c = text[i];
-            if (c >= '0' && c <= '9') {
-                digits = digits * 10 + (c - '0');
-            } else if (c == mark && markAt < 0 && i > first && i < end - 1) {
-                markAt = i;
-            } else {
-                return false;
-            }
-        }
-        int whole = (markAt < 0 ? end : markAt) - first;
-        int scale = markAt < 0 ? 0 : end - markAt - 1;
-        if (whole == 0) {
+        if (!plain.take(text, start, end, mark)) {
             return false;
         }
-        if (markAt >= 0 && !machine && statedMark == 0) {
-            noteLoneMark(mark, scale == 3 && whole <= 3 && text[first] != '0', digits % 100 == 0, row, position);
+        if (plain.scale() > 0 && !machine && statedMark == 0) {
+            noteLoneMark(
+                    mark,
+                    plain.scale() == 3 && plain.whole() <= 3 && text[end - 4 - plain.whole()] != '0',
+                    plain.endsInZeros(),
+                    row,
+                    position);
         }
-        long signed = first > start ? -digits : digits;
-        if (type.kind() == DataType.Kind.DOUBLE) {
-            if (whole + scale <= EXACT_DOUBLE_DIGITS) {
-                out.setDouble(index, signed / (double) TENS[scale]);
-                return true;
-            }
-            return mark == '.' && setDouble(NumberInput.parseDouble(text, start, end - start, true), out, index);
-        }
-        if (whole + scale > LONG_DIGITS || whole + type.scale() > quickDigits) {
-            return false;
-        }
-        if (scale <= type.scale()) {
-            out.setBits(index, signed * TENS[type.scale() - scale]);
+        if (plain.fits()) {
+            out.setBits(index, plain.bits());
             return true;
         }
-        out.setBits(index, signed / TENS[scale - type.scale()]);
-        return digits % TENS[scale - type.scale()] == 0;
+        return type.kind() == DataType.Kind.DOUBLE
+                && mark == '.'
+                && setDouble(NumberInput.parseDouble(text, start, end - start, true), out, index);
     }
 
     private boolean readSpelled(Cells row, int position, OutVector out, int index) {
@@ -116,8 +115,8 @@ final class NumberReader implements ValueReader {
         }
         String withPoint = statedMark == ',' && !machine ? null : spelling.plain('.');
         String withComma = statedMark == '.' || machine ? null : spelling.plain(',');
-        String plain = withComma == null || (withPoint != null && assumedMark == '.') ? withPoint : withComma;
-        if (plain == null) {
+        String written = withComma == null || (withPoint != null && assumedMark == '.') ? withPoint : withComma;
+        if (written == null) {
             return false;
         }
         if (!machine && statedMark == 0 && !Objects.equals(withPoint, withComma)) {
@@ -131,8 +130,8 @@ final class NumberReader implements ValueReader {
             evidence.noteCurrency(spelling.currency(), row, position);
         }
         return type.kind() == DataType.Kind.DOUBLE
-                ? setDouble(NumberInput.parseDouble(plain, true), out, index)
-                : setExact(new BigDecimal(plain), out, index);
+                ? setDouble(NumberInput.parseDouble(written, true), out, index)
+                : setExact(new BigDecimal(written), out, index);
     }
 
     private void noteLoneMark(char mark, boolean couldBeThousands, boolean endsInZeros, Cells row, int position) {

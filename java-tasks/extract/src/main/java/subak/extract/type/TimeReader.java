@@ -1,5 +1,6 @@
 package subak.extract.type;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static subak.extract.type.ZoneOffsets.DAY_SECONDS;
 import static subak.extract.type.ZoneOffsets.MICROS;
 
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import subak.core.project.Column;
 import subak.core.project.DataType;
+import subak.engine.AsciiSpans;
 import subak.engine.OutVector;
 import subak.extract.read.Cells;
 
@@ -21,6 +23,8 @@ final class TimeReader implements ValueReader {
     private static final long FIRST_SECOND = LocalDate.of(1, 1, 1).toEpochDay() * DAY_SECONDS;
     private static final long LAST_SECOND = LocalDate.of(10_000, 1, 2).toEpochDay() * DAY_SECONDS;
     private static final Pattern EPOCH = Pattern.compile("[-+]?\\d{1,18}(\\.\\d{1,18})?([eE]\\+?\\d{1,2})?");
+
+    private static final int OTHERS_PER_LESSON = 64;
 
     private final boolean dates;
     private final boolean round;
@@ -32,6 +36,7 @@ final class TimeReader implements ValueReader {
     private int lastDate = -1;
     private long lastEpochDay;
     private long value;
+    private final KnownDates known = new KnownDates();
 
     TimeReader(Column column, ZoneId zone, Evidence.Style style, Evidence evidence) {
         dates = column.type().equals(DataType.DATE);
@@ -54,6 +59,35 @@ final class TimeReader implements ValueReader {
                 : stated(row, position);
         out.setBits(index, value);
         return found;
+    }
+
+    @Override
+    public int readUsual(Bulk bulk, OutVector out, int first) {
+        if (dates || !formats.isEmpty()) {
+            return -1;
+        }
+        int others = known.read(bulk.values, bulk.words, bulk.others);
+        out.setNumbers(first, bulk.words, bulk.values.count());
+        for (int other = 0; other < others; other += OTHERS_PER_LESSON) {
+            learnDate(bulk.values, bulk.others[other]);
+        }
+        return others;
+    }
+
+    private void learnDate(AsciiSpans values, int row) {
+        int start = values.starts[row];
+        if (values.ends[row] - start != KnownDates.LENGTH) {
+            return;
+        }
+        text.start(new String(values.bytes(), start, KnownDates.LENGTH, US_ASCII).toCharArray(), 0, KnownDates.LENGTH);
+        if (text.readIsoStart() && fromParts()) {
+            long midnight = lastEpochDay * DAY_SECONDS;
+            long firstSecond = zone.instantSecond(midnight);
+            if (firstSecond >= FIRST_SECOND
+                    && zone.instantSecond(midnight + DAY_SECONDS - 1) == firstSecond + DAY_SECONDS - 1) {
+                known.learn(values, row, firstSecond);
+            }
+        }
     }
 
     private boolean spelled(Cells row, int position) {

@@ -31,9 +31,13 @@ final class TimeText {
     private int end;
 
     void start(Cells row, int position) {
-        text = row.characters();
-        at = row.start(position);
-        end = row.end(position);
+        start(row.characters(), row.start(position), row.end(position));
+    }
+
+    void start(char[] characters, int from, int to) {
+        text = characters;
+        at = from;
+        end = to;
         year = 1900;
         month = 1;
         day = 1;

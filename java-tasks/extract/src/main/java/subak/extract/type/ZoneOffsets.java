@@ -45,6 +45,25 @@ final class ZoneOffsets {
         return Math.floorDiv(localSecond(Math.floorDiv(instantMicros, MICROS)), DAY_SECONDS);
     }
 
+    /** Turns the first instants into their days. */
+    void toDays(long[] micros, int count) {
+        for (int done = 0; done < count; done = toDays(micros, done, count)) {
+            moveTo(Math.floorDiv(micros[done], MICROS));
+        }
+    }
+
+    /** Stops at one that has another offset. */
+    private int toDays(long[] micros, int first, int end) {
+        for (int i = first; i < end; i++) {
+            long second = Math.floorDiv(micros[i], MICROS);
+            if (second < from || second >= until) {
+                return i;
+            }
+            micros[i] = Math.floorDiv(second + offset, DAY_SECONDS);
+        }
+        return end;
+    }
+
     private void moveTo(long second) {
         if (second < from || second >= until) {
             Instant instant = Instant.ofEpochSecond(second);

@@ -9,9 +9,14 @@ import subak.core.project.DataType;
 
 /** One column of a {@link RowCopy}, as the words that DuckDB lays out. */
 final class ColumnCopy {
+    private static final int RECENT = 64;
+
     private final DataType type;
     private final int wordsPerRow;
     private final BitSet nulls = new BitSet();
+    private final ByteBuffer lone = ByteBuffer.allocateDirect(2 * Long.BYTES).order(ByteOrder.nativeOrder());
+    private final int[] recentRows = new int[RECENT];
+    private final byte[][] recentTexts = new byte[RECENT][];
     private long[] words = new long[0];
 
     ColumnCopy(DataType type) {
@@ -22,39 +27,40 @@ final class ColumnCopy {
     /** Keeps its array if it can, because fresh memory is slow. */
     void clear(int rows) {
         nulls.clear();
+        Arrays.fill(recentRows, -1);
         if (words.length < rows * wordsPerRow) {
             words = new long[(rows + rows / 8) * wordsPerRow];
         }
     }
 
-    /** Takes the rows from {@code first} up to {@code end} out of a vector, where {@code places} says that they lie. */
-    void take(InVector vector, int[] places, int first, int end, long[] spare) {
-        int from = places[first];
-        int span = places[end - 1] + 1 - from;
-        if (span <= 8 * (end - first)) {
-            vector.words(from, span, spare);
-            pick(spare, -from, places, first, end, words, first);
-        } else {
-            takeOneByOne(vector, places, first, end);
-        }
-        for (int row = first; vector.mayHaveNulls() && row < end; row++) {
-            if (vector.isNull(places[row])) {
-                nulls.set(row);
-                words[row * wordsPerRow] = 0;
+    /** Takes some runs out of a vector, as its rows from {@code at} on, and gives the row after them. */
+    int take(InVector vector, RowRuns runs, int first, int end, int at) {
+        int row = at;
+        for (int run = first; run < end; row += runs.length(run++)) {
+            vector.words(runs.start(run), runs.length(run), words, row * wordsPerRow);
+            if (vector.mayHaveNulls()) {
+                takeNulls(vector, runs.start(run), runs.length(run), row);
             }
         }
+        return row;
     }
 
-    private void takeOneByOne(InVector vector, int[] places, int first, int end) {
-        for (int row = first; row < end; row++) {
-            words[(row + 1) * wordsPerRow - 1] = vector.highBits(places[row]);
-            words[row * wordsPerRow] = vector.bits(places[row]);
+    private void takeNulls(InVector vector, int start, int count, int at) {
+        for (int i = 0; i < count; i++) {
+            if (vector.isNull(start + i)) {
+                nulls.set(at + i);
+                words[(at + i) * wordsPerRow] = 0;
+            }
         }
     }
 
     /** Sets a vector to some of these rows. It uses {@code spare}, two words for each. */
     void give(int[] rows, int first, int count, long[] spare, OutVector out) {
-        pick(words, 0, rows, first, first + count, spare, 0);
+        if (wordsPerRow == 1) {
+            pickWords(words, rows, first, count, spare);
+        } else {
+            pickPairs(words, rows, first, count, spare);
+        }
         out.setWords(spare, count);
         for (int i = 0; !nulls.isEmpty() && i < count; i++) {
             if (nulls.get(rows[first + i])) {
@@ -63,25 +69,21 @@ final class ColumnCopy {
         }
     }
 
-    private void pick(long[] from, int shift, int[] rows, int first, int end, long[] into, int at) {
-        if (wordsPerRow == 1) {
-            pickWords(from, shift, rows, first, end, into, at - first);
-        } else {
-            pickPairs(from, shift, rows, first, end, into, at - first);
+    private static void pickWords(long[] from, int[] rows, int first, int count, long[] into) {
+        for (int i = 0; i < count; i++) {
+            into[i] = from[rows[first + i]];
         }
     }
 
-    private static void pickWords(long[] from, int shift, int[] rows, int first, int end, long[] into, int offset) {
-        for (int i = first; i < end; i++) {
-            into[i + offset] = from[rows[i] + shift];
+    private static void pickPairs(long[] from, int[] rows, int first, int count, long[] into) {
+        for (int i = 0; i < count; i++) {
+            into[2 * i] = from[2 * rows[first + i]];
+            into[2 * i + 1] = from[2 * rows[first + i] + 1];
         }
     }
 
-    private static void pickPairs(long[] from, int shift, int[] rows, int first, int end, long[] into, int offset) {
-        for (int i = first; i < end; i++) {
-            into[2 * (i + offset)] = from[2 * (rows[i] + shift)];
-            into[2 * (i + offset) + 1] = from[2 * (rows[i] + shift) + 1];
-        }
+    long word(int row) {
+        return words[row];
     }
 
     /** The first rows of a type that has one word, as unsigned numbers in the same order. */
@@ -93,10 +95,22 @@ final class ColumnCopy {
         return keys;
     }
 
+    boolean same(int left, int right) {
+        if (nulls.get(left) || nulls.get(right)) {
+            return nulls.get(left) == nulls.get(right);
+        }
+        long first = words[left * wordsPerRow];
+        return first == words[right * wordsPerRow]
+                && (words[(left + 1) * wordsPerRow - 1] == words[(right + 1) * wordsPerRow - 1]
+                        || (type.kind() == DataType.Kind.STRING
+                                && !InVector.isInline(first)
+                                && Arrays.equals(text(left), text(right))));
+    }
+
     /** Compares two rows as SQL orders values that are not null. */
     IntBinaryOperator order() {
         if (type.equals(DataType.STRING)) {
-            return new TextOrder();
+            return this::compareTexts;
         }
         if (type.equals(DataType.DOUBLE)) {
             // Adding zero makes the two zeros one.
@@ -109,23 +123,24 @@ final class ColumnCopy {
         };
     }
 
-    /** A row's words hold its text's first bytes. The rest of a long one has to be asked of DuckDB. */
-    private final class TextOrder implements IntBinaryOperator {
-        private final ByteBuffer vector =
-                ByteBuffer.allocateDirect(2 * Long.BYTES).order(ByteOrder.nativeOrder());
+    /** A row's words hold its text's first bytes. */
+    private int compareTexts(int left, int right) {
+        int order = Integer.compareUnsigned(firstBytes(left), firstBytes(right));
+        return order != 0 ? order : Arrays.compareUnsigned(text(left), text(right));
+    }
 
-        @Override
-        public int applyAsInt(int left, int right) {
-            int order = Integer.compareUnsigned(firstBytes(left), firstBytes(right));
-            return order != 0 ? order : Arrays.compareUnsigned(text(left), text(right));
-        }
+    private int firstBytes(int row) {
+        return Integer.reverseBytes((int) (words[2 * row] >> Integer.SIZE));
+    }
 
-        private int firstBytes(int row) {
-            return Integer.reverseBytes((int) (words[2 * row] >> Integer.SIZE));
+    /** The rest of a long one has to be asked of DuckDB, and a row that ties is compared several times. */
+    private byte[] text(int row) {
+        int slot = row & (RECENT - 1);
+        if (recentRows[slot] != row) {
+            recentRows[slot] = row;
+            recentTexts[slot] =
+                    InVector.utf8(lone.putLong(0, words[2 * row]).putLong(Long.BYTES, words[2 * row + 1]), 0);
         }
-
-        private byte[] text(int row) {
-            return InVector.utf8(vector.putLong(0, words[2 * row]).putLong(Long.BYTES, words[2 * row + 1]), 0);
-        }
+        return recentTexts[slot];
     }
 }

@@ -2,7 +2,6 @@ package subak.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import com.carrotsearch.hppc.IntStack;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,15 +12,10 @@ import subak.core.project.Field;
 
 /** Some of a query's rows, which one thread holds in the chunks that DuckDB gave until it has used them. */
 public final class HeldRows implements AutoCloseable {
-    /** More would overflow the rows' numbers. */
-    public static final long MOST_BYTES = 8L << 30;
-
-    private static final int PLACE_BITS = Integer.numberOfTrailingZeros(Feed.CHUNK);
-
     private final List<Field> fields;
     private final RowCopy copy;
     private final Map<Integer, Held> chunks = new HashMap<>();
-    private final IntStack freeNumbers = new IntStack();
+    private int lastNumber;
     private long bytes;
 
     private static final class Held {
@@ -49,13 +43,12 @@ public final class HeldRows implements AutoCloseable {
         copy = new RowCopy(fields);
     }
 
-    /** Holds the chunk that the result last gave. Its rows are numbered on from the one returned. */
+    /** Holds the chunk that the result last gave, until its rows are used, and gives its number. */
     public int add(Duck.Chunks result) {
-        int number = freeNumbers.isEmpty() ? chunks.size() : freeNumbers.pop();
         Held held = new Held(result.keep(), fields);
-        chunks.put(number, held);
+        chunks.put(++lastNumber, held);
         bytes += held.bytes;
-        return number << PLACE_BITS;
+        return lastNumber;
     }
 
     /** About how much memory the rows take. */
@@ -63,39 +56,26 @@ public final class HeldRows implements AutoCloseable {
         return bytes;
     }
 
-    /** Lends a copy of some rows, given in the order in which they came, and then lets go of them. It spoils the array. */
-    public void use(int[] rows, Consumer<RowCopy> user) {
-        copy.clear(rows.length);
+    /** Lends a copy of some rows, and then lets go of them. */
+    public void use(RowRuns rows, Consumer<RowCopy> user) {
+        copy.clear(rows.rows());
         List<Integer> usedUp = new ArrayList<>();
-        for (int first = 0, end; first < rows.length; first = end) {
-            int number = rows[first] >> PLACE_BITS;
-            end = toPlaces(rows, first);
-            Held held = requireNonNull(chunks.get(number));
-            copy.take(held.vectors, rows, first, end);
-            held.unused -= end - first;
+        for (int first = 0, end; first < rows.size(); first = end) {
+            end = rows.endOfChunk(first);
+            Held held = requireNonNull(chunks.get(rows.chunk(first)));
+            held.unused -= copy.take(held.vectors, rows, first, end);
             if (held.unused == 0) {
-                usedUp.add(number);
+                usedUp.add(rows.chunk(first));
             }
         }
         user.accept(copy);
         usedUp.forEach(this::release);
     }
 
-    /** Turns the numbers of one chunk's rows into their places there, and gives the index after them. */
-    private static int toPlaces(int[] rows, int first) {
-        int number = rows[first] >> PLACE_BITS;
-        int end = first;
-        for (; end < rows.length && rows[end] >> PLACE_BITS == number; end++) {
-            rows[end] &= Feed.CHUNK - 1;
-        }
-        return end;
-    }
-
     private void release(int number) {
         Held held = requireNonNull(chunks.remove(number));
         DriverInternals.destroy(held.chunk);
         bytes -= held.bytes;
-        freeNumbers.push(number);
     }
 
     @Override

@@ -2,6 +2,7 @@ package subak.engine;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBReadableVector;
@@ -10,8 +11,8 @@ import subak.core.project.DataType;
 
 /** One column of a chunk that DuckDB gives. It is valid until the next chunk, and a null row holds anything. */
 public final class InVector implements ColumnValues {
-
     private final ByteBuffer data;
+    private final LongBuffer longs;
     private final @Nullable ByteBuffer validity;
     private final int width;
     private final boolean text;
@@ -19,6 +20,7 @@ public final class InVector implements ColumnValues {
     public InVector(DuckDBDataChunkReader chunk, int column, DataType type) {
         DuckDBReadableVector vector = chunk.vector(column);
         data = (ByteBuffer) DriverInternals.READ_DATA.get(vector);
+        longs = data.asLongBuffer();
         validity = (ByteBuffer) DriverInternals.READ_VALIDITY.get(vector);
         text = type.equals(DataType.STRING);
         width = DriverInternals.width(type);
@@ -36,7 +38,7 @@ public final class InVector implements ColumnValues {
     /** Gives the {@link #bits} of some rows, which ascend. */
     public void bits(int[] rows, int count, long[] into) {
         if (width == Long.BYTES && count > 0 && rows[count - 1] == count - 1) {
-            data.asLongBuffer().get(into, 0, count);
+            longs.get(0, into, 0, count);
             return;
         }
         for (int i = 0; i < count; i++) {
@@ -72,16 +74,22 @@ public final class InVector implements ColumnValues {
 
     /** Copies some rows' {@link #bits} and, for a type of 16 bytes, each one's {@link #highBits} after them. */
     public void words(int first, int count, long[] into) {
-        if (width >= Long.BYTES) {
-            data.asLongBuffer().get(first * width / Long.BYTES, into, 0, count * width / Long.BYTES);
-        } else if (width == Integer.BYTES) {
+        if (width == Integer.BYTES) {
             int[] narrow = new int[count];
             data.asIntBuffer().get(first, narrow);
             widen(narrow, into);
         } else {
-            for (int row = 0; row < count; row++) {
-                into[row] = bits(first + row);
-            }
+            words(first, count, into, 0);
+        }
+    }
+
+    void words(int first, int count, long[] into, int at) {
+        if (width >= Long.BYTES) {
+            longs.get(first * width / Long.BYTES, into, at, count * width / Long.BYTES);
+            return;
+        }
+        for (int row = 0; row < count; row++) {
+            into[at + row] = bits(first + row);
         }
     }
 

@@ -20,14 +20,17 @@ public final class RowCopy {
     }
 
     void clear(int rows) {
-        size = rows;
+        size = 0;
         columns.forEach(column -> column.clear(rows));
     }
 
-    void take(InVector[] vectors, int[] places, int first, int end) {
+    /** Adds the rows of some runs of one chunk, and counts them. */
+    int take(InVector[] vectors, RowRuns runs, int first, int end) {
+        int had = size;
         for (int column = 0; column < vectors.length; column++) {
-            columns.get(column).take(vectors[column], places, first, end, spare);
+            size = columns.get(column).take(vectors[column], runs, first, end, had);
         }
+        return size - had;
     }
 
     public int size() {
@@ -39,9 +42,30 @@ public final class RowCopy {
         return new RowOrder(columns.get(column).unsigned(size));
     }
 
-    /** Compares rows as SQL orders a column that has no nulls. */
-    public IntBinaryOperator order(int column) {
-        return columns.get(column).order();
+    /** A value of such a column. */
+    public long number(int column, int row) {
+        return columns.get(column).word(row);
+    }
+
+    /** Whether a reader could not tell two rows apart by some columns. */
+    public boolean same(int[] by, int left, int right) {
+        for (int column : by) {
+            if (!columns.get(column).same(left, right)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Compares rows as SQL orders some columns that have no nulls. */
+    public IntBinaryOperator order(List<Integer> by) {
+        return by.stream()
+                .map(column -> columns.get(column).order())
+                .reduce((first, second) -> (left, right) -> {
+                    int found = first.applyAsInt(left, right);
+                    return found != 0 ? found : second.applyAsInt(left, right);
+                })
+                .orElse((left, right) -> 0);
     }
 
     /** These rows in this order, with their first few columns. */

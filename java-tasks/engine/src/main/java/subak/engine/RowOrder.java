@@ -17,9 +17,77 @@ public final class RowOrder {
 
     /** Takes over the keys, one for each row, which compare as unsigned numbers. */
     public RowOrder(long[] keys) {
+        this(keys, numbers(keys.length));
+    }
+
+    private RowOrder(long[] keys, int[] rows) {
         this.keys = keys;
-        rows = numbers(keys.length);
-        sortByKeys(differingBits(keys));
+        this.rows = rows;
+        int stragglers = stragglers(keys);
+        if (stragglers > keys.length / 4) {
+            sortByKeys(differingBits(keys));
+        } else if (stragglers > 0) {
+            sortIn(stragglers);
+        }
+    }
+
+    /** How many keys come after a higher one. Events mostly arrive in order, so that is often few. */
+    private static int stragglers(long[] keys) {
+        int count = 0;
+        long highest = Long.MIN_VALUE;
+        for (long key : keys) {
+            if (key + Long.MIN_VALUE < highest) {
+                count++;
+            } else {
+                highest = key + Long.MIN_VALUE;
+            }
+        }
+        return count;
+    }
+
+    /** Sorts the stragglers alone, and merges them with the rest from the back. */
+    private void sortIn(int count) {
+        long[] lateKeys = new long[count];
+        int[] lateRows = new int[count];
+        setAside(lateKeys, lateRows);
+        RowOrder late = new RowOrder(lateKeys, lateRows);
+        for (int end = keys.length - count, left = count; left > 0; left--) {
+            int start = firstAbove(late.keys[left - 1], end);
+            System.arraycopy(keys, start, keys, start + left, end - start);
+            System.arraycopy(rows, start, rows, start + left, end - start);
+            keys[start + left - 1] = late.keys[left - 1];
+            rows[start + left - 1] = late.rows[left - 1];
+            end = start;
+        }
+    }
+
+    private void setAside(long[] lateKeys, int[] lateRows) {
+        for (int row = 1, kept = 1; row < keys.length; row++) {
+            if (keys[row] + Long.MIN_VALUE < keys[kept - 1] + Long.MIN_VALUE) {
+                lateKeys[row - kept] = keys[row];
+                lateRows[row - kept] = rows[row];
+            } else {
+                keys[kept] = keys[row];
+                rows[kept++] = rows[row];
+            }
+        }
+    }
+
+    private int firstAbove(long key, int end) {
+        int start = end;
+        while (start > 0 && keys[start - 1] + Long.MIN_VALUE > key + Long.MIN_VALUE) {
+            start--;
+        }
+        return start;
+    }
+
+    /** The first index after {@code start}, and up to {@code end}, that has another key. */
+    public static int endOfTie(long[] keys, int start, int end) {
+        int at = start + 1;
+        while (at < end && keys[at] == keys[start]) {
+            at++;
+        }
+        return at;
     }
 
     private static int[] numbers(int count) {
@@ -50,15 +118,41 @@ public final class RowOrder {
 
     /** The rows' numbers in order. */
     public int[] settled(IntBinaryOperator ties) {
-        for (int start = 0, end = 1; start < keys.length; start = end++) {
-            while (end < keys.length && keys[end] == keys[start]) {
-                end++;
-            }
+        for (int start = 0, end; start < keys.length; start = end) {
+            end = endOfTie(keys, start, keys.length);
             if (end - start > 1) {
                 settle(start, end, ties);
             }
         }
         return rows;
+    }
+
+    public interface Rivalry {
+        boolean losesTo(int row, int next);
+    }
+
+    /** The same, without the rows that lose to the next one with their key. It spoils this order. */
+    public int[] settled(IntBinaryOperator ties, Rivalry rivalry) {
+        int kept = 0;
+        for (int start = 0, end; start < keys.length; start = end) {
+            end = endOfTie(keys, start, keys.length);
+            if (end - start > 1) {
+                settle(start, end, ties);
+                kept = keepWinners(start, end - 1, kept, rivalry);
+            }
+            rows[kept++] = rows[end - 1];
+        }
+        return Arrays.copyOf(rows, kept);
+    }
+
+    private int keepWinners(int start, int end, int to, Rivalry rivalry) {
+        int kept = to;
+        for (int i = start; i < end; i++) {
+            if (!rivalry.losesTo(rows[i], rows[i + 1])) {
+                rows[kept++] = rows[i];
+            }
+        }
+        return kept;
     }
 
     private void settle(int start, int end, IntBinaryOperator ties) {
@@ -78,6 +172,7 @@ public final class RowOrder {
     }
 
     private void sortByKeys(long differing) {
+        int[] starts = new int[DIGITS + 1];
         long[] spareKeys = new long[keys.length];
         int[] spareRows = new int[keys.length];
         for (int shift = Long.numberOfTrailingZeros(differing);
@@ -87,22 +182,31 @@ public final class RowOrder {
             int[] oldRows = rows;
             keys = spareKeys;
             rows = spareRows;
-            scatter(oldKeys, oldRows, shift, starts(oldKeys, shift, DIGITS));
+            starts(oldKeys, oldKeys.length, shift, starts);
+            scatter(oldKeys, oldRows, shift, starts);
             spareKeys = oldKeys;
             spareRows = oldRows;
         }
     }
 
-    /** Where the keys with each digit start, once sorted by it. The number of digits is a power of two. */
-    public static int[] starts(long[] keys, int shift, int digits) {
-        int[] starts = new int[digits + 1];
-        for (long key : keys) {
-            starts[((int) (key >>> shift) & (digits - 1)) + 1]++;
+    /** Finds where the first keys with each digit start, once sorted by it. The array is one longer than a power of two. */
+    public static void starts(long[] keys, int count, int shift, int[] starts) {
+        Arrays.fill(starts, 0);
+        tally(keys, count, shift, starts);
+        addUp(starts);
+    }
+
+    private static void tally(long[] keys, int count, int shift, int[] starts) {
+        for (int i = 0; i < count; i++) {
+            starts[((int) (keys[i] >>> shift) & (starts.length - 2)) + 1]++;
         }
-        for (int digit = 0; digit < digits; digit++) {
-            starts[digit + 1] += starts[digit];
+    }
+
+    private static void addUp(int[] counts) {
+        for (int i = 0, sum = 0; i < counts.length; i++) {
+            sum += counts[i];
+            counts[i] = sum;
         }
-        return starts;
     }
 
     private void scatter(long[] oldKeys, int[] oldRows, int shift, int[] next) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.LocalDate;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -16,6 +17,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import subak.core.project.Source;
 import subak.engine.Duck;
 import subak.engine.Sql;
@@ -24,16 +26,18 @@ import subak.engine.Sql;
  * What a merge does to the days.
  *
  * @param arrivals given a condition on {@code _day}, a query that has the rows which join those days, with their {@code _delivery}
- * @param gains how many of them each day gets
- * @param causes every day that changes, with the deliveries that change it
- * @param losing the days that lose rows
- * @param stays for such a day, a condition on its events, read as {@code _held}, that holds for those that remain
+ * @param repeats settles the keys that several of a day's arrivals have, if there are any
+ * @param gains how many arrivals each day gets
+ * @param joining the same, by delivery
+ * @param leaving the rows that the days lose, by the delivery that takes them
+ * @param stays for a day that loses rows, a condition on its events, read as {@code _held}, that holds for those that remain
  */
 record Changes(
         UnaryOperator<String> arrivals,
+        @Nullable DayRepeats repeats,
         Map<LocalDate, Long> gains,
-        SortedMap<LocalDate, SortedSet<Integer>> causes,
-        Set<LocalDate> losing,
+        List<Share> joining,
+        List<Share> leaving,
         Function<LocalDate, String> stays) {
     /** The rows that join some days, to stand after {@code FROM}. */
     String arrivals(List<LocalDate> days) {
@@ -69,11 +73,12 @@ record Changes(
 
         /** What is left of some shares without the rows of others. */
         static List<Share> less(List<Share> shares, List<Share> others) {
-            Map<Share, Long> taken = others.stream().collect(Collectors.toMap(Share::whose, Share::rows));
-            return shares.stream()
-                    .map(share ->
-                            new Share(share.day, share.delivery, share.rows - taken.getOrDefault(share.whose(), 0L)))
-                    .filter(share -> share.rows > 0)
+            Map<Share, Long> left = new LinkedHashMap<>();
+            shares.forEach(share -> left.merge(share.whose(), share.rows, Long::sum));
+            others.forEach(other -> left.merge(other.whose(), -other.rows, Long::sum));
+            return left.entrySet().stream()
+                    .filter(each -> each.getValue() > 0)
+                    .map(each -> new Share(each.getKey().day, each.getKey().delivery, each.getValue()))
                     .toList();
         }
 
@@ -81,36 +86,45 @@ record Changes(
             return new Share(day, delivery, 0);
         }
 
+        static Map<LocalDate, Long> byDay(List<Share> shares) {
+            return shares.stream().collect(Collectors.toMap(Share::day, Share::rows, Long::sum));
+        }
+
         static long total(List<Share> shares) {
             return shares.stream().mapToLong(Share::rows).sum();
         }
     }
 
-    /** A share that names an old delivery is the work of whichever deliveries made the merge look at old rows again. */
     static Changes of(
-            Step step,
             UnaryOperator<String> arrivals,
-            List<Share> gains,
-            List<Share> losses,
+            @Nullable DayRepeats repeats,
+            List<Share> joining,
+            List<Share> leaving,
             Function<LocalDate, String> stays) {
+        return new Changes(arrivals, repeats, Share.byDay(joining), joining, leaving, stays);
+    }
+
+    /** Every day that changes. */
+    Set<LocalDate> days() {
+        return Stream.concat(joining.stream(), leaving.stream()).map(Share::day).collect(Collectors.toSet());
+    }
+
+    /** The deliveries that changed each day, once it is written. A share of an old one is the work of those that made the merge look at old rows again. */
+    SortedMap<LocalDate, SortedSet<Integer>> causes(Step step) {
+        List<Share> stayed = repeats == null ? joining : Share.less(joining, repeats.lost());
         Set<Integer> news = new HashSet<>(step.news());
         List<Integer> revisers = step.news().stream()
                 .filter(number -> number <= step.before().through() || revises(step, number))
                 .toList();
         SortedMap<LocalDate, SortedSet<Integer>> causes = new TreeMap<>();
-        Stream.concat(gains.stream(), losses.stream()).forEach(share -> {
+        Stream.concat(stayed.stream(), leaving.stream()).forEach(share -> {
             SortedSet<Integer> ofDay = causes.computeIfAbsent(share.day(), day -> new TreeSet<>());
             ofDay.addAll(news.contains(share.delivery()) ? List.of(share.delivery()) : revisers);
             if (step.rebuilds()) {
                 ofDay.removeIf(step::wasMerged);
             }
         });
-        return new Changes(
-                arrivals,
-                gains.stream().collect(Collectors.toMap(Share::day, Share::rows, Long::sum)),
-                causes,
-                losses.stream().map(Share::day).collect(Collectors.toSet()),
-                stays);
+        return causes;
     }
 
     private static boolean revises(Step step, int number) {

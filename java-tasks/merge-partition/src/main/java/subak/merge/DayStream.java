@@ -3,12 +3,12 @@ package subak.merge;
 import static java.util.stream.Collectors.joining;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
-import java.nio.IntBuffer;
 import java.time.LocalDate;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.duckdb.DuckDBDataChunkReader;
@@ -17,6 +17,8 @@ import subak.core.project.Field;
 import subak.engine.Feed;
 import subak.engine.HeldRows;
 import subak.engine.InVector;
+import subak.engine.RowOrder;
+import subak.engine.RowRuns;
 import subak.engine.Sql;
 
 /**
@@ -24,6 +26,8 @@ import subak.engine.Sql;
  * mostly come in order of time, so it holds only a few days.
  */
 final class DayStream {
+    private record Begun(RowRuns rows, long gain) {}
+
     private final Step step;
     private final Changes changes;
     private final BiConsumer<LocalDate, Arrivals> work;
@@ -33,12 +37,14 @@ final class DayStream {
     private final long[] days = new long[Feed.CHUNK];
 
     /** The rows of the days that have begun, by their number since 1970. */
-    private final LongObjectHashMap<IntBuffer> begun = new LongObjectHashMap<>();
+    private final LongObjectHashMap<Begun> begun = new LongObjectHashMap<>();
 
     private final Deque<LocalDate> whole = new ArrayDeque<>();
 
     /** In bytes, less what the lists of the days that have begun take. */
     private long room;
+
+    private boolean stuck;
 
     DayStream(Step step, Changes changes, long room, BiConsumer<LocalDate, Arrivals> work) {
         this.step = step;
@@ -56,21 +62,25 @@ final class DayStream {
             }
         }
         terms = order.stream().map(values::indexOf).toList();
+        if (changes.repeats() != null) {
+            values.add(KeyedMerge.ROW);
+            fields.add(new Field("_row", DataType.BIGINT));
+        }
         select = IntStream.range(0, values.size())
                 .mapToObj(i ->
                         "CAST(" + values.get(i) + " AS " + fields.get(i).type().sql() + "), ")
                 .collect(joining("", "SELECT ", "_day FROM "));
     }
 
-    /** It stops when it holds more bytes than there is room for, and never hands over a day that gains nothing. */
+    /** It stops when it holds more bytes than there is room for or cannot settle a day's repeats, and never hands over a day that gains nothing. */
     void run(List<LocalDate> wanted) {
         try (HeldRows held = new HeldRows(fields)) {
             step.duck().stream(select + changes.arrivals(wanted), result -> {
-                for (DuckDBDataChunkReader chunk; held.bytes() <= room && (chunk = result.next()) != null; ) {
+                for (DuckDBDataChunkReader chunk; !stuck && held.bytes() <= room && (chunk = result.next()) != null; ) {
                     int count = (int) chunk.rowCount();
                     new InVector(chunk, fields.size(), DataType.DATE).words(0, count, days);
                     deal(held.add(result), count);
-                    while (room >= 0 && !whole.isEmpty()) {
+                    while (!stuck && !whole.isEmpty()) {
                         handOver(whole.remove(), held);
                     }
                 }
@@ -79,46 +89,43 @@ final class DayStream {
         }
     }
 
-    private void deal(int first, int count) {
-        for (int row = 0; row < count; ) {
-            long day = days[row];
-            IntBuffer rows = begun.get(day);
-            if (rows == null) {
-                long gain = changes.gain(LocalDate.ofEpochDay(day));
-                room -= gain * Integer.BYTES;
-                if (room < 0) {
-                    return;
-                }
-                rows = IntBuffer.allocate((int) gain);
-                begun.put(day, rows);
-            }
-            int end = endOfDay(row, count);
-            number(rows.array(), rows.position(), first + row, end - row);
-            if (!rows.position(rows.position() + end - row).hasRemaining()) {
-                whole.add(LocalDate.ofEpochDay(day));
-            }
-            row = end;
+    private void deal(int chunk, int count) {
+        for (int row = 0, end; row < count; row = end) {
+            end = RowOrder.endOfTie(days, row, count);
+            deal(days[row], chunk, row, end);
         }
     }
 
-    private int endOfDay(int start, int count) {
-        int end = start + 1;
-        while (end < count && days[end] == days[start]) {
-            end++;
+    private void deal(long day, int chunk, int row, int end) {
+        Begun its = begun.get(day);
+        if (its == null) {
+            its = new Begun(new RowRuns(), changes.gain(LocalDate.ofEpochDay(day)));
+            begun.put(day, its);
         }
-        return end;
+        its.rows.add(chunk, row, end - row);
+        room -= RowRuns.BYTES;
+        if (its.rows.rows() > its.gain) {
+            throw new IllegalStateException("a day has more rows than were counted");
+        }
+        if (its.rows.rows() == its.gain) {
+            whole.add(LocalDate.ofEpochDay(day));
+        }
     }
 
-    private static void number(int[] rows, int at, int first, int count) {
-        for (int i = 0; i < count; i++) {
-            rows[at + i] = first + i;
-        }
-    }
-
-    /** The day stays among those that have begun, with no room, so that a row too many is an error. */
+    /** The day stays among those that have begun, with no gain, so that a row too many is an error. */
     private void handOver(LocalDate day, HeldRows held) {
-        int[] rows = begun.put(day.toEpochDay(), IntBuffer.allocate(0)).array();
-        held.use(rows, copy -> work.accept(day, new HeldDay(step, copy, terms)));
-        room += (long) rows.length * Integer.BYTES;
+        RowRuns rows = begun.put(day.toEpochDay(), new Begun(new RowRuns(), 0)).rows;
+        DayRepeats repeats = changes.repeats();
+        held.use(rows, copy -> {
+            Optional<int[]> winners = Optional.empty();
+            if (repeats != null && repeats.occurOn(day)) {
+                winners = repeats.winners(day, copy);
+                stuck = winners.isEmpty();
+            }
+            if (!stuck) {
+                work.accept(day, new HeldDay(step, copy, winners, terms));
+            }
+        });
+        room += (long) rows.size() * RowRuns.BYTES;
     }
 }

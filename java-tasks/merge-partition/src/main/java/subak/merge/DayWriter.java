@@ -1,6 +1,5 @@
 package subak.merge;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Path;
@@ -11,8 +10,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.SortedMap;
-import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import subak.core.Digest;
@@ -20,6 +20,8 @@ import subak.core.Failure;
 import subak.core.Io;
 import subak.core.lake.DataFile;
 import subak.core.lake.Layout;
+import subak.core.lake.ParquetColumn;
+import subak.core.lake.ParquetFooter;
 import subak.core.lake.Partition;
 import subak.core.project.DataType;
 import subak.core.project.Field;
@@ -32,29 +34,26 @@ import subak.engine.Sql;
 final class DayWriter {
     private static final int LONGEST_FOLDER_NAME = 255;
 
-    /** A day after the merge; it has no partition if no row is left. */
-    record Day(@Nullable Partition partition, List<Integer> causes) {}
-
     private final Step step;
     private final Source source;
     private final Changes changes;
     private final Duck duck;
     private final String columns;
     private final List<String> fileColumns;
-    private final String order;
     private final String encoding;
+    private final Set<LocalDate> losing;
 
     DayWriter(Step step, Changes changes) {
         this.step = step;
         this.source = step.source();
         this.changes = changes;
         this.duck = step.duck();
+        losing = Changes.Share.byDay(changes.leaving()).keySet();
         List<String> names =
                 new ArrayList<>(step.eventFields().stream().map(Field::name).toList());
         columns = Sql.names(names);
         names.removeAll(source.partitionBy());
         fileColumns = names;
-        order = " ORDER BY " + String.join(", ", step.eventOrder());
         // Parquet's newer encodings are smaller and quicker, but Spark 3 cannot read the one for doubles.
         encoding =
                 source.schema().fields().stream().anyMatch(field -> field.type().equals(DataType.DOUBLE))
@@ -62,17 +61,15 @@ final class DayWriter {
                         : "PARQUET_VERSION v2";
     }
 
-    SortedMap<LocalDate, Day> write() {
-
-        SortedMap<LocalDate, Day> written = new ConcurrentSkipListMap<>();
+    /** Adds the days that are not yet among those written, and says whether it got to them all. A day with no row left has no partition. */
+    boolean write(ConcurrentMap<LocalDate, Optional<Partition>> written) {
         try (Progress progress = step.context()
-                .progress("Merging " + source.name(), changes.causes().size())) {
-            Waves.forEachDay(step, changes, (day, arrivals) -> {
+                .progress("Merging " + source.name(), changes.days().size() - written.size())) {
+            return Waves.forEachDay(step, changes, written.keySet(), (day, arrivals) -> {
                 written.put(day, write(day, arrivals));
                 progress.step();
             });
         }
-        return written;
     }
 
     private List<Draft> drafts(LocalDate day, Arrivals arrivals) {
@@ -84,46 +81,45 @@ final class DayWriter {
                         .formatted(
                                 columns,
                                 step.held(List.of(day)),
-                                changes.losing().contains(day) ? changes.stays().apply(day) : "true");
+                                losing.contains(day) ? changes.stays().apply(day) : "true");
             }
-            return splits
-                    ? split(rows, day)
-                    : List.of(draft(
-                            "(" + rows + ")" + (arrived.inOrder() ? "" : order),
-                            Layout.partition(source.name(), List.of(), day),
-                            null));
+            if (splits) {
+                return split(rows, day);
+            }
+            // Rows in order come from a feed, whose columns DuckDB takes for nullable without copying them.
+            String query = arrived.inOrder() ? selected("(" + rows + ")") : sorted("(" + rows + ")");
+            return List.of(draft(query, Layout.partition(source.name(), List.of(), day), null));
         });
     }
 
-    private Day write(LocalDate day, Arrivals arrivals) {
+    private Optional<Partition> write(LocalDate day, Arrivals arrivals) {
         List<Draft> drafts = drafts(day, arrivals);
-        List<Integer> causes = List.copyOf(requireNonNull(changes.causes().get(day)));
         if (drafts.stream().allMatch(draft -> draft.rows() == 0)) {
-            return new Day(null, causes);
+            return Optional.empty();
         }
         Instant newest = newest(drafts, day);
         List<DataFile> files = drafts.stream()
                 .map(draft -> keep(draft, day))
                 .sorted(Comparator.comparing(Layout::view))
                 .toList();
-        return new Day(new Partition(files, newest), causes);
+        return Optional.of(new Partition(files, newest));
     }
 
     /** A file that is not in the lake yet. */
     private record Draft(
             Path file, long rows, String folder, @Nullable Integer shard) {}
 
-    private Draft draft(String rows, String folder, @Nullable Integer shard) {
+    private String selected(String rows) {
+        return "SELECT " + Sql.names(fileColumns) + " FROM " + rows;
+    }
+
+    private String sorted(String rows) {
+        return Sql.nullable(selected(rows) + " ORDER BY " + String.join(", ", step.eventOrder()));
+    }
+
+    private Draft draft(String query, String folder, @Nullable Integer shard) {
         Path file = step.context().scratchFile("parquet");
-        return new Draft(
-                file,
-                duck.writeParquet(
-                        Sql.nullable("SELECT " + Sql.names(fileColumns) + " FROM " + rows),
-                        file,
-                        encoding,
-                        "DICTIONARY_SIZE_LIMIT 8192"),
-                folder,
-                shard);
+        return new Draft(file, duck.writeParquet(query, file, encoding, "DICTIONARY_SIZE_LIMIT 8192"), folder, shard);
     }
 
     /** One file for each combination of folder values and shard. */
@@ -142,7 +138,7 @@ final class DayWriter {
                         for (String column : source.partitionBy()) {
                             names.add(folder(column, row.getString(3 + names.size())));
                         }
-                        String part = "(FROM " + table + " WHERE _part = " + row.getLong(1) + ")" + order;
+                        String part = sorted("(FROM " + table + " WHERE _part = " + row.getLong(1) + ")");
                         Integer shard = source.shards() == null ? null : row.getInt(2);
                         return () -> draft(part, Layout.partition(source.name(), names, day), shard);
                     });
@@ -166,9 +162,14 @@ final class DayWriter {
         if (source.schema().column(source.time()).type().equals(DataType.DATE)) {
             return day.atStartOfDay(source.dayZone()).toInstant();
         }
+        int time = fileColumns.indexOf(source.time());
         return Instant.EPOCH.plus(
-                duck.number("SELECT epoch_us(max(" + Sql.name(source.time()) + ")) FROM "
-                        + Sql.parquet(drafts.stream().map(Draft::file).toList())),
+                drafts.stream()
+                        .mapToLong(draft -> ParquetColumn.of(ParquetFooter.of(draft.file()))
+                                .get(time)
+                                .highest())
+                        .max()
+                        .orElseThrow(),
                 ChronoUnit.MICROS);
     }
 
@@ -187,7 +188,6 @@ final class DayWriter {
     /** Adds a draft to the lake, unless the day has such a file already. */
     private DataFile keep(Draft draft, LocalDate day) {
         Partition old = step.standing().get(day);
-
         for (DataFile file : old == null ? List.<DataFile>of() : old.files()) {
             if (file.rows() == draft.rows()
                     && file.path().startsWith(draft.folder() + "/")

@@ -7,6 +7,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import subak.core.project.DataType;
 import subak.core.project.Source;
 import subak.engine.Sql;
 import subak.merge.keys.KeyIndex;
@@ -17,9 +19,10 @@ import subak.merge.keys.Place;
  * new rows meet the row that stands, and the days change only where the winner differs from it.
  */
 final class KeyedMerge {
+    static final int LINE_BITS = 38;
 
     /** One number for a row of a batch, which is cheaper to look up than its key. */
-    private static final String ROW = "((_delivery::BIGINT << 38) + _line)";
+    static final String ROW = "((_delivery::BIGINT << " + LINE_BITS + ") + _line)";
 
     private final Step step;
     private final Source source;
@@ -37,7 +40,8 @@ final class KeyedMerge {
         this.values = step.asOneValue(source.schema().names());
     }
 
-    Changes changes(boolean acceptChanges) {
+    /** With {@code withinDays}, it may leave some keys to {@link DayRepeats}. */
+    Changes changes(boolean acceptChanges, boolean withinDays) {
         String revised = null;
         if (!step.revised().isEmpty()) {
             revised = step.table(
@@ -46,13 +50,16 @@ final class KeyedMerge {
                     Tally.Outcome.WITHDRAWN,
                     step.duck().number("SELECT count(*) FROM " + revised + " WHERE NOT _returns AND NOT _removes"));
         }
-        KeyIndex.Contested contested = index.contested(step.before().through(), revised, step::table);
-        String columns = step.columns() + ", _delivery, _day";
+
+        String columns = step.columns() + ", _delivery, _line, _day";
         String unopposed = "SELECT " + columns + " FROM " + step.fresh() + " WHERE NOT _removes";
-        List<Changes.Share> offered = Changes.Share.of(step.duck(), "(" + unopposed + ")");
+        boolean indexed = step.keepsEveryFreshRow();
+        List<Changes.Share> offered = indexed ? offeredByIndex() : Changes.Share.of(step.duck(), "(" + unopposed + ")");
+        KeyIndex.Contested contested = contested(revised, withinDays && indexed && suitsDayRepeats(offered));
+        DayRepeats repeats = contested.spared().isEmpty() ? null : new DayRepeats(source, contested.spared(), tally);
         if (contested.keys() == 0) {
             tally.add(Tally.Outcome.NEW, Changes.Share.total(offered));
-            return Changes.of(step, days -> unopposed, offered, List.of(), day -> "true");
+            return Changes.of(days -> unopposed, repeats, offered, List.of(), day -> "true");
         }
 
         String contenders = step.table("contenders", contenders(contested, revised != null));
@@ -82,12 +89,34 @@ final class KeyedMerge {
                 .map(name -> "_moved." + Sql.name(name) + " = _held." + Sql.name(name))
                 .toList());
         return Changes.of(
-                step,
                 days -> "%5$s UNION ALL %1$s AND %2$s NOT IN (SELECT %2$s FROM %3$s WHERE NOT _stands AND %4$s)"
                         .formatted(unopposed, ROW, contenders, days, winners),
+                repeats,
                 gains,
                 losses,
                 day -> "NOT EXISTS (FROM %s _moved WHERE _was = %s AND %s)".formatted(moves, Sql.date(day), sameKey));
+    }
+
+    private boolean suitsDayRepeats(List<Changes.Share> offered) {
+        return source.sequenceBy() == null
+                && source.schema().column(source.time()).type().equals(DataType.TIMESTAMP)
+                && Waves.suitStreams(step, Changes.Share.byDay(offered));
+    }
+
+    /** Repeats that cannot be settled in their day have every key judged again, which is a poor risk where they are the fewer. */
+    private KeyIndex.Contested contested(@Nullable String revised, boolean sparesDays) {
+        KeyIndex.Contested contested = index.contested(revised, step::table, sparesDays);
+        long spared =
+                contested.spared().values().stream().mapToLong(rows -> rows).sum();
+        return spared > 0 && spared < contested.keys() ? index.contested(revised, step::table, false) : contested;
+    }
+
+    private List<Changes.Share> offeredByIndex() {
+        return index.freshRows().entrySet().stream()
+                .filter(each -> !each.getKey().removes())
+                .map(each ->
+                        new Changes.Share(each.getKey().day(), each.getKey().delivery(), each.getValue()))
+                .toList();
     }
 
     /**

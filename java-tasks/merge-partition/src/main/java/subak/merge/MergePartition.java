@@ -1,14 +1,20 @@
 package subak.merge;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 import subak.core.Failure;
 import subak.core.lake.Merge;
+import subak.core.lake.Partition;
 import subak.core.lake.Table;
 import subak.core.plan.Dates;
 import subak.core.project.Source;
@@ -19,6 +25,9 @@ import subak.merge.keys.KeyIndex;
 public final class MergePartition {
     private static final String TASK = "merge-partition";
     private static final int MOST_STARTS = 10;
+
+    /** A day after the merge; it has no partition if no row is left. */
+    private record Day(@Nullable Partition partition, List<Integer> causes) {}
 
     private MergePartition() {}
 
@@ -44,21 +53,19 @@ public final class MergePartition {
             return Optional.of(0L);
         }
         step.requireTyped();
+        Optional<KeyIndex> index = step.movesRows() && !step.source().key().isEmpty()
+                ? Optional.of(new KeyIndex(
+                        step.context(),
+                        step.source(),
+                        step.after().taken(),
+                        step.before().through(),
+                        step::rows))
+                : Optional.empty();
         Tally tally = new Tally();
-        Optional<KeyIndex> index = Optional.empty();
-        SortedMap<LocalDate, DayWriter.Day> days = new TreeMap<>();
-        if (step.movesRows()) {
-            if (step.source().key().isEmpty()) {
-                days = new DayWriter(step, new UnkeyedMerge(step, tally).changes()).write();
-            } else {
-                index = Optional.of(
-                        new KeyIndex(step.context(), step.source(), step.after().taken(), step::rows));
-                days = new DayWriter(step, new KeyedMerge(step, index.get(), tally).changes(acceptChanges)).write();
-            }
-        }
+        SortedMap<LocalDate, Day> days = step.movesRows() ? write(step, index, tally, acceptChanges) : new TreeMap<>();
         if (step.rebuilds()) {
             for (LocalDate day : step.standing().keySet()) {
-                days.putIfAbsent(day, new DayWriter.Day(null, List.of()));
+                days.putIfAbsent(day, new Day(null, List.of()));
             }
         }
         days.entrySet()
@@ -72,7 +79,26 @@ public final class MergePartition {
         return Optional.of(tally.total());
     }
 
-    private static boolean commit(Step step, SortedMap<LocalDate, DayWriter.Day> days) {
+    private static SortedMap<LocalDate, Day> write(
+            Step step, Optional<KeyIndex> index, Tally tally, boolean acceptChanges) {
+        ConcurrentMap<LocalDate, Optional<Partition>> written = new ConcurrentHashMap<>();
+        Changes changes = index.isEmpty()
+                ? new UnkeyedMerge(step, tally).changes()
+                : new KeyedMerge(step, index.get(), tally).changes(acceptChanges, true);
+        if (!new DayWriter(step, changes).write(written)) {
+            // Judging every key gives the days that are written the same rows.
+            tally.clear();
+            changes = new KeyedMerge(step, index.orElseThrow(), tally).changes(acceptChanges, false);
+            new DayWriter(step, changes).write(written);
+        }
+        SortedMap<LocalDate, Day> days = new TreeMap<>();
+        changes.causes(step)
+                .forEach((day, causes) ->
+                        days.put(day, new Day(requireNonNull(written.get(day)).orElse(null), List.copyOf(causes))));
+        return days;
+    }
+
+    private static boolean commit(Step step, SortedMap<LocalDate, Day> days) {
         String name = step.source().name();
         AtomicBoolean applies = new AtomicBoolean();
         step.context().lake().commit(TASK, (base, commit) -> {

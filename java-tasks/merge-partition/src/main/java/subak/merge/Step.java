@@ -160,7 +160,6 @@ final class Step implements AutoCloseable {
 
     /** Every row of some batches, with its delivery's number. */
     String rows(Collection<Integer> numbers) {
-
         Map<Integer, DataFile> files = new TreeMap<>();
         numbers.forEach(number -> files.put(number, batch(number).file()));
         files.values().removeIf(file -> file.rows() == 0);
@@ -188,6 +187,15 @@ final class Step implements AutoCloseable {
     /** The surviving rows of the deliveries that were not merged before. */
     String fresh() {
         return surviving(after.taken().tailMap(before.through(), false).keySet());
+    }
+
+    /** Whether those are all the rows of their batches. */
+    boolean keepsEveryFreshRow() {
+        return after.condition(
+                        List.copyOf(
+                                after.taken().tailMap(before.through(), false).keySet()),
+                        this)
+                .equals(Sql.all(List.of()));
     }
 
     /** The merged deliveries that may have rows which this merge leaves out, or lets back in. */

@@ -1,5 +1,6 @@
 package subak.merge;
 
+import java.util.Arrays;
 import java.util.stream.LongStream;
 
 /** What became of the rows that a merge handled. */
@@ -24,13 +25,17 @@ final class Tally {
     private final long[] counts = new long[Outcome.values().length];
 
     @SuppressWarnings("EnumOrdinal")
-    void add(Outcome outcome, long rows) {
+    synchronized void add(Outcome outcome, long rows) {
         counts[outcome.ordinal()] += rows;
     }
 
     @SuppressWarnings("EnumOrdinal")
     long of(Outcome outcome) {
         return counts[outcome.ordinal()];
+    }
+
+    void clear() {
+        Arrays.fill(counts, 0);
     }
 
     long total() {

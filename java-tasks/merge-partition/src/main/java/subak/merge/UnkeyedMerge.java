@@ -22,6 +22,6 @@ record UnkeyedMerge(Step step, Tally tally) {
         String stays = step.after().condition(revised, step);
         guard.refuseRepeats(arrivals, gains, stays);
         String all = arrivals;
-        return Changes.of(step, days -> all, gains, losses, day -> stays);
+        return Changes.of(days -> all, null, gains, losses, day -> stays);
     }
 }

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.BiConsumer;
@@ -15,7 +16,7 @@ import java.util.function.ToLongFunction;
 import subak.core.Parallel;
 import subak.core.lake.DataFile;
 import subak.core.project.Field;
-import subak.engine.HeldRows;
+import subak.core.task.Resources;
 import subak.engine.Sql;
 import subak.engine.SqlFailure;
 
@@ -33,6 +34,9 @@ final class Waves {
     /** Up to this many days of a wave can each look through all its rows sooner than the rows can be sorted. */
     private static final int FEW_DAYS = 48;
 
+    /** More could overflow the arrays of a day's rows. */
+    private static final long MOST_HELD_BYTES = 8L << 30;
+
     private final Step step;
     private final Changes changes;
     private final BiConsumer<LocalDate, Arrivals> work;
@@ -40,38 +44,51 @@ final class Waves {
     private final long memory;
     private final NavigableSet<LocalDate> left;
 
-    private Waves(Step step, Changes changes, BiConsumer<LocalDate, Arrivals> work) {
+    private Waves(Step step, Changes changes, Set<LocalDate> done, BiConsumer<LocalDate, Arrivals> work) {
         this.step = step;
         this.changes = changes;
         this.work = work;
         threads = step.context().resources().threads();
         memory = step.context().resources().duckDb();
-        left = new ConcurrentSkipListSet<>(changes.causes().keySet());
+        left = new ConcurrentSkipListSet<>(changes.days());
+        left.removeAll(done);
     }
 
-    /** Hands over each day with its arrivals, several at once. */
-    static void forEachDay(Step step, Changes changes, BiConsumer<LocalDate, Arrivals> work) {
-        Waves waves = new Waves(step, changes, work);
-        waves.throughStreams();
+    /** Hands over each day that is not done with its arrivals, several at once. It gives up if repeats are left that only a stream can settle. */
+    static boolean forEachDay(Step step, Changes changes, Set<LocalDate> done, BiConsumer<LocalDate, Arrivals> work) {
+        Waves waves = new Waves(step, changes, done, work);
+        if (changes.repeats() != null || suitStreams(step, changes.gains())) {
+            waves.throughStreams();
+        }
+        if (changes.repeats() != null && waves.left.stream().anyMatch(changes.repeats()::occurOn)) {
+            return false;
+        }
         waves.throughTables();
+        return true;
+    }
+
+    /** Whether days that gain so many rows keep every thread busy, and each fit in memory. */
+    static boolean suitStreams(Step step, Map<LocalDate, Long> gains) {
+        return gains.size() >= 2 * step.context().resources().threads()
+                && Collections.max(gains.values()) * BYTES_PER_VALUE <= room(step);
+    }
+
+    private static long room(Step step) {
+        Resources resources = step.context().resources();
+        return Math.min(MOST_HELD_BYTES, resources.duckDb() / 2 / resources.threads());
     }
 
     /** The quicker way, for as long as the rows fit in memory. */
     private void throughStreams() {
-        long room = Math.min(HeldRows.MOST_BYTES, memory / 2 / threads);
-        if (changes.gains().size() < 2 * threads
-                || Collections.max(changes.gains().values()) * BYTES_PER_VALUE > room) {
-            return;
-        }
         List<List<LocalDate>> waves = cut(
                 this::effort,
                 Math.floorDiv(left.stream().mapToLong(this::effort).sum() - 1, threads) + 1);
-        step.duck().withoutHelperThreads(() -> Parallel.forEach(threads, waves, days -> stream(days, room)));
+        step.duck().withoutHelperThreads(() -> Parallel.forEach(threads, waves, this::stream));
     }
 
-    private void stream(List<LocalDate> days, long room) {
+    private void stream(List<LocalDate> days) {
         try {
-            new DayStream(step, changes, room, (day, arrivals) -> {
+            new DayStream(step, changes, room(step), (day, arrivals) -> {
                         work.accept(day, arrivals);
                         left.remove(day);
                     })

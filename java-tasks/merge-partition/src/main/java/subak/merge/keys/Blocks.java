@@ -70,6 +70,15 @@ final class Blocks {
         return checked[(int) (index - first)];
     }
 
+    void get(long index, long[] into, int count) {
+        for (int at = 0, length; at < count; at += length) {
+            get(index + at);
+            int skipped = (int) (index + at - first);
+            length = Math.min(count - at, VALUES - skipped);
+            System.arraycopy(checked, skipped, into, at, length);
+        }
+    }
+
     private void check(long block) {
         first = -VALUES;
         if (block >= blocks) {
@@ -122,9 +131,9 @@ final class Blocks {
             }
         }
 
-        void add(long[] more) {
-            for (int at = 0; at < more.length; ) {
-                int count = Math.min(more.length - at, VALUES - filled % WIDTH) - 1;
+        void add(long[] more, int length) {
+            for (int at = 0; at < length; ) {
+                int count = Math.min(length - at, VALUES - filled % WIDTH) - 1;
                 System.arraycopy(more, at, values, filled, count);
                 filled += count;
                 add(more[at + count]);

@@ -10,9 +10,12 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import subak.core.Io;
@@ -32,12 +35,14 @@ final class Buckets implements AutoCloseable {
     private final Path file;
     private final FileChannel channel;
     private final int shift;
+    private final int placeMask;
     private final List<LongArrayList> pieces;
     private final List<Dealer> dealers = new ArrayList<>();
     private long end;
 
     /** For about so many entries. */
-    Buckets(Path file, long rows) {
+    Buckets(Path file, long rows, int placeMask) {
+        this.placeMask = placeMask;
         this.file = file;
         int bits = Math.min(MOST_BITS, Entries.bitsFor(rows / ROWS_PER_BUCKET));
         shift = Long.SIZE - 1 - bits;
@@ -82,28 +87,32 @@ final class Buckets implements AutoCloseable {
         return end - PIECE * Long.BYTES;
     }
 
-    /** Gives all the entries in order of hash, a bucket at a time. */
-    void drain(int threads, Consumer<long[]> out) {
+    /** Gives all the entries in order of hash, a bucket at a time, as the start of an array and its length. */
+    void drain(int threads, ObjIntConsumer<long[]> out) {
+        Deque<Entries> idle = new ConcurrentLinkedDeque<>();
         List<CompletableFuture<Void>> given = Stream.generate(CompletableFuture<Void>::new)
                 .limit(pieces.size())
                 .toList();
         Parallel.forEach(threads, IntStream.range(0, pieces.size()).boxed().toList(), bucket -> {
+            Entries entries = Objects.requireNonNullElseGet(idle.poll(), Entries::new);
             try {
-                long[] sorted = Entries.sorted(read(bucket), shift);
+                int count = read(bucket, entries);
+                long[] sorted = entries.sorted(count, shift, placeMask);
                 if (bucket > 0) {
                     given.get(bucket - 1).join();
                 }
-                out.accept(sorted);
+                out.accept(sorted, count);
+                idle.push(entries);
             } finally {
                 given.get(bucket).complete(null);
             }
         });
     }
 
-    private long[] read(int bucket) {
+    private int read(int bucket, Entries into) {
         long[] spilled = pieces.get(bucket).toArray();
-        LongBuffer entries = LongBuffer.allocate(spilled.length * PIECE
-                + dealers.stream().mapToInt(dealer -> dealer.sizes[bucket]).sum());
+        LongBuffer entries = LongBuffer.wrap(into.room(spilled.length * PIECE
+                + dealers.stream().mapToInt(dealer -> dealer.sizes[bucket]).sum()));
         ByteBuffer bytes = pieceBuffer();
         for (long at : spilled) {
             for (bytes.clear(); bytes.hasRemaining(); ) {
@@ -114,7 +123,7 @@ final class Buckets implements AutoCloseable {
             entries.put(bytes.flip().asLongBuffer());
         }
         dealers.forEach(dealer -> entries.put(dealer.waiting, bucket * PIECE, dealer.sizes[bucket]));
-        return entries.array();
+        return entries.position();
     }
 
     private static ByteBuffer pieceBuffer() {

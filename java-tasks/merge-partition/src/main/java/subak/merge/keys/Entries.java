@@ -7,13 +7,30 @@ import subak.engine.RowOrder;
 final class Entries {
     private static final int MOST_SLOT_BITS = 20;
 
-    private Entries() {}
+    /** Kept from one bucket to the next, so that they stay in the processor's cache. */
+    private long[] given = new long[0];
 
-    /** @param bits how many low bits they differ in */
-    static long[] sorted(long[] entries, int bits) {
-        int slotBits = Math.min(MOST_SLOT_BITS, bitsFor(entries.length) + 1);
-        long[] sorted = scattered(entries, bits - slotBits, RowOrder.starts(entries, bits - slotBits, 1 << slotBits));
-        settle(sorted);
+    private long[] sorted = new long[0];
+    private int[] starts = new int[0];
+
+    /** Where to put so many entries. */
+    long[] room(int count) {
+        if (given.length < count) {
+            given = new long[count + count / 8];
+            sorted = new long[given.length];
+        }
+        return given;
+    }
+
+    /** Gives an array that starts with the entries in order. They differ in so many low bits. */
+    long[] sorted(int count, int bits, int placeMask) {
+        int slotBits = Math.min(MOST_SLOT_BITS, bitsFor(count) + 1);
+        if (starts.length != (1 << slotBits) + 1) {
+            starts = new int[(1 << slotBits) + 1];
+        }
+        RowOrder.starts(given, count, bits - slotBits, starts);
+        scatter(given, count, bits - slotBits, starts, sorted);
+        settle(sorted, count, placeMask);
         return sorted;
     }
 
@@ -21,27 +38,25 @@ final class Entries {
         return Long.SIZE - Long.numberOfLeadingZeros(count);
     }
 
-    private static long[] scattered(long[] entries, int shift, int[] next) {
-        long[] scattered = new long[entries.length];
-        for (long entry : entries) {
-            scattered[next[(int) (entry >> shift) & (next.length - 2)]++] = entry;
+    private static void scatter(long[] entries, int count, int shift, int[] next, long[] into) {
+        for (int i = 0; i < count; i++) {
+            into[next[(int) (entries[i] >> shift) & (next.length - 2)]++] = entries[i];
         }
-        return scattered;
     }
 
     /** Moves each entry back past the higher hashes of its slot. If keys with many rows share a slot, that is too slow. */
-    private static void settle(long[] entries) {
+    private static void settle(long[] entries, int count, int placeMask) {
         long moves = 0;
-        for (int i = 1; i < entries.length && moves <= entries.length; i++) {
+        for (int i = 1; i < count && moves <= count; i++) {
             long entry = entries[i];
             int at = i;
-            for (; at > 0 && entries[at - 1] > (entry | Run.PLACE_MASK); at--, moves++) {
+            for (; at > 0 && entries[at - 1] > (entry | placeMask); at--, moves++) {
                 entries[at] = entries[at - 1];
             }
             entries[at] = entry;
         }
-        if (moves > entries.length) {
-            Arrays.sort(entries);
+        if (moves > count) {
+            Arrays.sort(entries, 0, count);
         }
     }
 }

@@ -1,11 +1,15 @@
 package subak.merge.keys;
 
 import java.io.UncheckedIOException;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -27,7 +31,7 @@ import subak.engine.Sql;
 public final class KeyIndex {
     private static final Logger LOG = LoggerFactory.getLogger(KeyIndex.class);
     /** Raise this when a run is laid out differently. */
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
     /** Joining runs beyond this would make one day's merge slow, and spare the others little. */
     private static final long MOST_JOINED_ENTRIES = 1L << 26;
 
@@ -39,44 +43,56 @@ public final class KeyIndex {
      *
      * @param condition holds for a row with such a key
      * @param places where their earlier rows lie
+     * @param spared by day, how many rows repeat a key that was left out
      */
-    public record Contested(long keys, String condition, List<Place> places) {}
+    public record Contested(long keys, String condition, List<Place> places, Map<LocalDate, Long> spared) {}
 
     private final Context context;
     private final Duck duck;
     private final NavigableMap<Integer, Batch> batches;
     private final Function<Collection<Integer>, String> rows;
+    private final int through;
     private final String hash;
     private final Shelf shelf;
     private final List<Shelf.Span> spans = new ArrayList<>();
+    private RunBuilder.@Nullable Built fresh;
 
-    /** Indexes these batches, whose rows the function gives as SQL. */
+    /** Indexes these batches, whose rows the function gives as SQL. Those after {@code through} are new. */
     public KeyIndex(
             Context context,
             Source source,
             NavigableMap<Integer, Batch> batches,
+            int through,
             Function<Collection<Integer>, String> rows) {
+        this.through = through;
         this.context = context;
         this.duck = Duck.of(context);
         this.batches = batches;
         this.rows = rows;
-        hash = "CAST(hash(" + Sql.names(source.key()) + ") >> " + (Long.SIZE - Run.HASH_BITS) + " AS BIGINT)";
+        hash = "hash(" + Sql.names(source.key()) + ")";
         String hashing = Digest.of(VERSION, hash, duck.list("SELECT version()", row -> row.getString(1)));
         shelf = new Shelf(context.lake().store(), source.name(), hashing, batches);
     }
 
+    /** How many rows the new batches have at each place. */
+    public Map<Place, Long> freshRows() {
+        return fresh().map(RunBuilder.Built::counts).orElse(Map.of());
+    }
+
     /**
-     * The keys of the batches after {@code through} that have more than one row anywhere.
+     * The keys of the new batches that have more than one row anywhere.
      *
      * @param revised a table of rows whose keys are contested in any case
      * @param table keeps a query's rows, given a stem for the name that it gives back
+     * @param sparesDays whether to leave out a key whose rows are all new events of one day
      */
-    public Contested contested(int through, @Nullable String revised, BiFunction<String, String, String> table) {
+    public Contested contested(@Nullable String revised, BiFunction<String, String, String> table, boolean sparesDays) {
         try {
-            return search(shelf.spans(through), through, revised, table);
+            return search(shelf.spans(through), revised, table, sparesDays);
         } catch (Blocks.Damaged damaged) {
             LOG.info("the key index is damaged, so it is made again");
-            return search(List.of(), through, revised, table);
+            fresh = null;
+            return search(List.of(), revised, table, sparesDays);
         }
     }
 
@@ -95,7 +111,10 @@ public final class KeyIndex {
     }
 
     private Contested search(
-            List<Shelf.Span> kept, int through, @Nullable String revised, BiFunction<String, String, String> table) {
+            List<Shelf.Span> kept,
+            @Nullable String revised,
+            BiFunction<String, String, String> table,
+            boolean sparesDays) {
         spans.clear();
         for (Shelf.Span span : kept) {
             coverThrough(span.first() - 1);
@@ -104,42 +123,57 @@ public final class KeyIndex {
         coverThrough(through);
         List<Run> earlier = new ArrayList<>(spans.stream().map(Shelf.Span::run).toList());
         List<Search.Walk> walks = new ArrayList<>();
-        if (coverThrough(last())) {
-            walks.add(new Search.Walk(spans.get(spans.size() - 1).run(), false));
-        }
+        fresh().map(RunBuilder.Built::run).ifPresent(run -> {
+            spans.add(new Shelf.Span(through + 1, last(), run, null));
+            walks.add(new Search.Walk(run, false, sparesDays ? run.days() : new int[0]));
+        });
         if (revised != null) {
-            Run run = new RunBuilder(context, hash)
-                    .build(List.of(revised), duck.number("SELECT count(*) FROM " + revised), 0);
-            walks.add(new Search.Walk(run, true));
+            Run run = new RunBuilder(context, hash, Run.PLACE_MASK)
+                    .build(List.of(revised), duck.number("SELECT count(*) FROM " + revised), 0)
+                    .run();
+            walks.add(new Search.Walk(run, true, new int[0]));
             earlier.add(run);
         }
         Search search = new Search(walks, earlier);
         String hashes = duck.over(search, found -> table.apply("contested", "FROM " + found));
         return new Contested(
                 search.found(),
-                "(" + hash + " IN (FROM " + hashes + "))",
-                earlier.stream().flatMap(run -> run.markedPlaces().stream()).toList());
+                "(%s >> %s IN (SELECT _hash::UBIGINT FROM %s))".formatted(hash, Run.DROPPED_BITS, hashes),
+                earlier.stream().flatMap(run -> run.markedPlaces().stream()).toList(),
+                search.spared());
+    }
+
+    private Optional<RunBuilder.Built> fresh() {
+        if (fresh == null && through < last()) {
+            fresh = build(through + 1, last());
+        }
+        return Optional.ofNullable(fresh);
     }
 
     private int last() {
         return batches.isEmpty() ? 0 : batches.lastKey();
     }
 
-    /** Adds a run for the deliveries up to this one that none covers, and gives whether there were any. */
-    private boolean coverThrough(int last) {
+    /** Adds a run for the deliveries up to this one that none covers. */
+    private void coverThrough(int last) {
         int first = spans.isEmpty() ? 1 : spans.get(spans.size() - 1).last() + 1;
         if (first <= last) {
-            SortedMap<Integer, Batch> covered = batches.subMap(first, true, last, true);
-            spans.add(new Shelf.Span(first, last, build(covered, shelf.seed(first, last)), null));
+            spans.add(new Shelf.Span(first, last, build(first, last).run(), null));
         }
-        return first <= last;
     }
 
-    private Run build(SortedMap<Integer, Batch> covered, long seed) {
+    private RunBuilder.Built build(int first, int last) {
+        SortedMap<Integer, Batch> covered = batches.subMap(first, true, last, true);
         LongSummaryStatistics sizes = covered.values().stream()
                 .mapToLong(batch -> batch.file().rows())
                 .summaryStatistics();
-        return new RunBuilder(context, hash).build(parts(covered, sizes), sizes.getSum(), seed);
+        // Each batch has a place for its removals, and at most one for each of its days.
+        long places = covered.values().stream()
+                .mapToLong(batch ->
+                        batch.firstDay() == null ? 1 : 2 + ChronoUnit.DAYS.between(batch.firstDay(), batch.lastDay()))
+                .sum();
+        return new RunBuilder(context, hash, places)
+                .build(parts(covered, sizes), sizes.getSum(), shelf.seed(first, last));
     }
 
     /** Their rows, in a table for each thread: some of the batches or, if one holds most rows, a range of lines. */

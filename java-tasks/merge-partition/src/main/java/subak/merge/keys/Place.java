@@ -4,13 +4,18 @@ import java.time.LocalDate;
 
 /** Where rows lie: a delivery's rows of one day, or its removals, which have no day here. */
 public record Place(int delivery, int epochDay) {
-    static final int REMOVALS = Integer.MIN_VALUE;
+    /** DuckDB's date {@code -infinity}. */
+    static final int REMOVALS = -Integer.MAX_VALUE;
 
     static Place of(long packed) {
         return new Place((int) (packed >> Integer.SIZE), (int) packed);
     }
 
     long packed() {
+        return packed(delivery, epochDay);
+    }
+
+    static long packed(int delivery, int epochDay) {
         return ((long) delivery << Integer.SIZE) | Integer.toUnsignedLong(epochDay);
     }
 

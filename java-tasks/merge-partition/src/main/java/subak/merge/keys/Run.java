@@ -11,18 +11,21 @@ import java.util.stream.IntStream;
 /**
  * The keys of some rows, in a file: the number of places and of entries, the places, and then one entry for each row, in
  * order of hash. An entry is the key's hash above the number of the row's place. Where there are too many places the
- * numbers wrap around, which like a collision of hashes only makes a merge look in more places than it must.
+ * numbers wrap around, which like a collision of hashes only makes a merge look in more places than it must. Where there
+ * are few, the hash goes on in the bits that they leave, which tells a run's own keys apart more surely.
  */
 final class Run {
     static final int PLACE_BITS = 20;
     static final int HASH_BITS = Long.SIZE - 1 - PLACE_BITS;
+    static final int DROPPED_BITS = Long.SIZE - HASH_BITS;
     static final int PLACE_MASK = (1 << PLACE_BITS) - 1;
-    private static final int HEADER = 2;
+    private static final int HEADER = 3;
     private static final int GUESSES = 2;
 
     private final Path file;
     private final Blocks blocks;
     private final int placeCount;
+    private final int placeMask;
     private final long size;
     private final long start;
     private final BitSet marked = new BitSet();
@@ -34,15 +37,18 @@ final class Run {
         blocks = new Blocks(file, seed);
         placeCount = (int) blocks.get(0);
         size = blocks.get(1);
+        placeMask = (int) blocks.get(2);
         start = HEADER + (long) placeCount;
         // Finds a file that was cut short, before a search can step outside it.
         blocks.get(start + size - 1);
     }
 
-    static Run write(Path file, long seed, List<Place> places, long size, Consumer<Blocks.Output> entries) {
+    static Run write(
+            Path file, long seed, List<Place> places, int placeMask, long size, Consumer<Blocks.Output> entries) {
         try (Blocks.Output out = new Blocks.Output(file, seed)) {
             out.add(places.size());
             out.add(size);
+            out.add(placeMask);
             places.forEach(place -> out.add(place.packed()));
             entries.accept(out);
         }
@@ -53,19 +59,33 @@ final class Run {
     static Run join(Path file, long seed, Run first, Run second) {
         List<Place> places = new ArrayList<>(first.places(place -> true));
         places.addAll(second.places(place -> true));
-        return write(file, seed, places, first.size + second.size, out -> {
+        return write(file, seed, places, PLACE_MASK, first.size + second.size, out -> {
             long left = 0;
             for (long right = 0; right < second.size; right++) {
                 long entry = second.entry(right);
                 for (long other; left < first.size && (other = first.entry(left)) < entry; left++) {
-                    out.add(other);
+                    out.add(first.joinable(other, 0));
                 }
-                out.add((entry & ~PLACE_MASK) | ((entry + first.placeCount) & PLACE_MASK));
+                out.add(second.joinable(entry, first.placeCount));
             }
             while (left < first.size) {
-                out.add(first.entry(left++));
+                out.add(first.joinable(first.entry(left++), 0));
             }
         });
+    }
+
+    /** The entry with every bit that a place can have, in a run with so many places before this one's. */
+    private long joinable(long entry, int before) {
+        return (entry & ~PLACE_MASK) | ((place(entry) + before) & PLACE_MASK);
+    }
+
+    int place(long entry) {
+        return (int) entry & placeMask;
+    }
+
+    /** Whether two of its entries are of one key, as far as it can tell. */
+    boolean sameKey(long entry, long other) {
+        return (entry | placeMask) == (other | placeMask);
     }
 
     Path file() {
@@ -76,6 +96,13 @@ final class Run {
         return size;
     }
 
+    /** Reads the entries from a position on, as many as there are or fit, and gives their number. */
+    int read(long position, long[] entries) {
+        int count = (int) Math.min(entries.length, size - position);
+        blocks.get(start + position, entries, count);
+        return count;
+    }
+
     long hash(long position) {
         return entry(position) >> PLACE_BITS;
     }
@@ -84,14 +111,21 @@ final class Run {
     boolean mark(long hash) {
         boolean found = false;
         for (long position = firstFrom(hash); position < size && hash(position) == hash; position++) {
-            marked.set((int) (entry(position) & PLACE_MASK));
+            marked.set(place(entry(position)));
             found = true;
         }
         return found;
     }
 
+    /** The day of each place, by its number; none if the numbers wrap around. */
+    int[] days() {
+        return placeCount > placeMask
+                ? new int[0]
+                : places(place -> true).stream().mapToInt(Place::epochDay).toArray();
+    }
+
     List<Place> markedPlaces() {
-        return places(place -> marked.get(place & PLACE_MASK));
+        return places(place -> marked.get(place & placeMask));
     }
 
     private List<Place> places(Predicate<Integer> wanted) {

@@ -1,8 +1,13 @@
 package subak.merge.keys;
 
 import com.carrotsearch.hppc.LongIntHashMap;
+import com.carrotsearch.hppc.LongLongHashMap;
+import com.carrotsearch.hppc.cursors.LongLongCursor;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.duckdb.DuckDBDataChunkReader;
 import subak.core.Parallel;
 import subak.core.project.DataType;
@@ -10,35 +15,63 @@ import subak.core.task.Context;
 import subak.engine.Duck;
 import subak.engine.Feed;
 import subak.engine.InVector;
+import subak.engine.RowOrder;
 
 /** Makes the run for some rows. */
 final class RunBuilder {
+    /** @param counts how many rows lie at each place */
+    record Built(Run run, Map<Place, Long> counts) {}
 
     private final Context context;
     private final Duck duck;
     private final String select;
+    private final int placeMask;
     private final List<Place> places = new ArrayList<>();
+    private final List<Reader> readers = Collections.synchronizedList(new ArrayList<>());
     private final LongIntHashMap numbers = new LongIntHashMap();
 
-    /** {@code hash} is SQL over a row's key. */
-    RunBuilder(Context context, String hash) {
+    /** {@code hash} is SQL for 64 bits of a row's key. */
+    RunBuilder(Context context, String hash, long mostPlaces) {
+        placeMask = (int) Math.min(Run.PLACE_MASK, 2 * Long.highestOneBit(mostPlaces | 1) - 1);
         this.context = context;
         this.duck = Duck.of(context);
-        select =
-                "SELECT %s, (_delivery::BIGINT << 32) + (CASE WHEN _removes THEN %s ELSE _day - DATE '1970-01-01' END & 4294967295) FROM "
-                        .formatted(hash, Place.REMOVALS);
+        select = "SELECT " + hash + ", _delivery, CASE WHEN _removes THEN DATE '-infinity' ELSE _day END FROM ";
     }
 
     /** Reads each table on a thread of its own. They have so many rows in all, with {@code _delivery}, {@code _day} and {@code _removes}. */
-    Run build(List<String> tables, long rows, long seed) {
+    Built build(List<String> tables, long rows, long seed) {
         int threads = context.resources().threads();
 
-        try (Buckets buckets = new Buckets(context.temporaryFile("buckets"), rows)) {
-            Runnable dealing = () -> Parallel.forEach(
-                    threads, tables, table -> duck.scan(select + table, new Reader(buckets.dealer())::add));
+        try (Buckets buckets = new Buckets(context.temporaryFile("buckets"), rows, placeMask)) {
+            Runnable dealing =
+                    () -> Parallel.forEach(threads, tables, table -> duck.scan(select + table, reader(buckets)::add));
             duck.sideBySide(tables.size() > 1, dealing);
-            return Run.write(context.scratchFile("keys"), seed, places, rows, out -> buckets.drain(threads, out::add));
+            return new Built(
+                    Run.write(
+                            context.scratchFile("keys"),
+                            seed,
+                            places,
+                            placeMask,
+                            rows,
+                            out -> buckets.drain(threads, out::add)),
+                    counts());
         }
+    }
+
+    private Map<Place, Long> counts() {
+        Map<Place, Long> counts = new HashMap<>();
+        for (Reader reader : readers) {
+            for (LongLongCursor each : reader.counts) {
+                counts.merge(Place.of(each.key), each.value, Long::sum);
+            }
+        }
+        return counts;
+    }
+
+    private Reader reader(Buckets buckets) {
+        Reader reader = new Reader(buckets.dealer());
+        readers.add(reader);
+        return reader;
     }
 
     private synchronized int number(long place) {
@@ -53,7 +86,9 @@ final class RunBuilder {
     private final class Reader {
         private final Buckets.Dealer dealer;
         private final long[] hashes = new long[Feed.CHUNK];
-        private final long[] packedPlaces = new long[Feed.CHUNK];
+        private final long[] deliveries = new long[Feed.CHUNK];
+        private final long[] days = new long[Feed.CHUNK];
+        private final LongLongHashMap counts = new LongLongHashMap();
         private final LongIntHashMap known = new LongIntHashMap();
 
         Reader(Buckets.Dealer dealer) {
@@ -63,24 +98,32 @@ final class RunBuilder {
         void add(DuckDBDataChunkReader chunk) {
             int count = (int) chunk.rowCount();
             new InVector(chunk, 0, DataType.BIGINT).words(0, count, hashes);
-            new InVector(chunk, 1, DataType.BIGINT).words(0, count, packedPlaces);
-            for (int row = 0; row < count; ) {
-                int number = known.getOrDefault(packedPlaces[row], -1);
-                if (number < 0) {
-                    number = number(packedPlaces[row]) & Run.PLACE_MASK;
-                    known.put(packedPlaces[row], number);
+            new InVector(chunk, 1, DataType.INT).words(0, count, deliveries);
+            new InVector(chunk, 2, DataType.DATE).words(0, count, days);
+            for (int row = 0, endOfDelivery = 0, end; row < count; row = end) {
+                if (row == endOfDelivery) {
+                    endOfDelivery = RowOrder.endOfTie(deliveries, row, count);
                 }
-                row = addAtOnePlace(row, count, number);
+                end = RowOrder.endOfTie(days, row, endOfDelivery);
+                long place = Place.packed((int) deliveries[row], (int) days[row]);
+                counts.addTo(place, end - row);
+                deal(row, end, numberOf(place));
             }
         }
 
-        /** Gives the first row that lies elsewhere. */
-        private int addAtOnePlace(int first, int count, int number) {
-            int row = first;
-            for (; row < count && packedPlaces[row] == packedPlaces[first]; row++) {
-                dealer.add(hashes[row] << Run.PLACE_BITS | number);
+        private int numberOf(long place) {
+            int number = known.getOrDefault(place, -1);
+            if (number < 0) {
+                number = number(place) & placeMask;
+                known.put(place, number);
             }
-            return row;
+            return number;
+        }
+
+        private void deal(int first, int end, int place) {
+            for (int row = first; row < end; row++) {
+                dealer.add(((hashes[row] >>> 1) & ~placeMask) | place);
+            }
         }
     }
 }

@@ -24,11 +24,11 @@ class BucketsTest {
                 .toArray();
         LongArrayList drained = new LongArrayList();
 
-        try (Buckets buckets = new Buckets(folder.resolve("buckets"), rows)) {
+        try (Buckets buckets = new Buckets(folder.resolve("buckets"), rows, Run.PLACE_MASK)) {
             List<Buckets.Dealer> dealers = List.of(buckets.dealer(), buckets.dealer());
             LongStream.of(entries)
                     .forEach(entry -> dealers.get(random.nextInt(2)).add(entry));
-            buckets.drain(3, drained::add);
+            buckets.drain(3, (sorted, count) -> drained.add(sorted, 0, count));
         }
 
         assertThat(LongStream.of(drained.toArray())

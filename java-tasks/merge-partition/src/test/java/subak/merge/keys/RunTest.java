@@ -69,7 +69,8 @@ class RunTest {
                 folder.resolve(name),
                 SEED,
                 List.of(new Place(delivery, -1)),
+                3,
                 hashes.length,
-                out -> LongStream.of(hashes).forEach(hash -> out.add(hash << Run.PLACE_BITS)));
+                out -> LongStream.of(hashes).forEach(hash -> out.add(hash << Run.PLACE_BITS | 0xABC00)));
     }
 }

@@ -70,12 +70,13 @@ abstract class StoreContract {
 
     @Test
     void ofRivalsExactlyOneCreates() {
-        for (int race = 0; race < 10; race++) {
+        // All at once, since a server may let each rival wait a second for its lock.
+        Parallel.forEach(10, numbers(10), race -> {
             String path = "races/" + race;
             List<Boolean> won = Parallel.map(6, numbers(6), rival -> store.create(path, bytes("rival " + rival)));
             assertThat(won).containsOnlyOnce(true);
             assertThat(text(path)).isEqualTo("rival " + won.indexOf(true));
-        }
+        });
     }
 
     @Test

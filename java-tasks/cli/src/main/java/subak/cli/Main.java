@@ -87,6 +87,7 @@ public final class Main {
                                 .name()
                                 .equals(arguments[0]))
                 .toList();
+        asked.forEach(BaseCommand::prepare);
         CommandLine line = new CommandLine(new Main());
         line.getCommandSpec().version("subak " + Main.class.getPackage().getImplementationVersion());
         (asked.isEmpty() ? all : asked).forEach(line::addSubcommand);

@@ -11,6 +11,7 @@ import subak.core.task.Context;
 import subak.core.task.DatesOptions;
 import subak.core.task.ProjectCommand;
 import subak.core.task.RestateOption;
+import subak.engine.Duck;
 import subak.engine.bind.ProjectBinder;
 import subak.extract.Extract;
 import subak.merge.MergeOptions;
@@ -29,6 +30,11 @@ final class RunCommand extends ProjectCommand {
 
     @Mixin
     private MergeOptions merge = new MergeOptions();
+
+    @Override
+    public void prepare() {
+        Duck.preload();
+    }
 
     @Override
     protected void run(Context context) {

@@ -35,7 +35,7 @@ public final class DiffCommand extends ProjectCommand {
     private record Step(int version, long changedEntities, String cause, List<Explanations.Cause> deliveries) {}
 
     @Override
-    protected void prepare() {
+    public void prepare() {
         Duck.preload();
     }
 

@@ -43,7 +43,7 @@ public final class QueryCommand extends ProjectCommand {
     private TableOutput output = new TableOutput();
 
     @Override
-    protected void prepare() {
+    public void prepare() {
         Duck.preload();
     }
 

@@ -28,7 +28,7 @@ public final class ShowCommand extends ProjectCommand {
     private TableOutput output = new TableOutput();
 
     @Override
-    protected void prepare() {
+    public void prepare() {
         Duck.preload();
     }
 

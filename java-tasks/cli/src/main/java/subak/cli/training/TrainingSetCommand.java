@@ -105,13 +105,12 @@ public final class TrainingSetCommand extends ProjectCommand {
     private ManifestOption manifestOption = new ManifestOption();
 
     @Override
-    protected void prepare() {
+    public void prepare() {
         Duck.preload();
     }
 
     @Override
     protected void run(Context context) {
-
         Path input = context.environment().folder().resolve(labelFile).normalize();
         Path target = context.environment().folder().resolve(out).normalize();
         if (!Files.isRegularFile(input)) {

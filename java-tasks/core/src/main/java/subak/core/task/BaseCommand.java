@@ -38,6 +38,9 @@ public abstract class BaseCommand {
             description = "Show this help.")
     boolean help;
 
+    /** Called before the options are read, to start what can go on meanwhile. */
+    public void prepare() {}
+
     /** Does the work. Failures are thrown, or put in the report where other work can go on. */
     protected abstract void execute(Path projectFolder, Environment environment, Report report);
 

@@ -24,9 +24,6 @@ public abstract class ProjectCommand extends BaseCommand {
 
     protected abstract void run(Context context);
 
-    /** Called before the project file is read, to start what can go on meanwhile. */
-    protected void prepare() {}
-
     @Override
     protected final void execute(Path projectFolder, Environment environment, Report report) {
         if (threads != null && threads < 1) {
@@ -34,7 +31,7 @@ public abstract class ProjectCommand extends BaseCommand {
         }
         long bytes = memory == null ? Resources.availableMemory() : Resources.bytes("--memory", memory);
         Resources resources = new Resources(threads == null ? Resources.usualThreads(bytes) : threads, bytes);
-        prepare();
+
         try (Context context = new Context(ProjectFile.read(projectFolder), environment, resources, report)) {
             try {
                 run(context);

@@ -1,6 +1,5 @@
 package subak.extract.type;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static subak.extract.type.ZoneOffsets.DAY_SECONDS;
 import static subak.extract.type.ZoneOffsets.MICROS;
 
@@ -11,10 +10,10 @@ import java.time.Month;
 import java.time.Year;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.regex.Pattern;
 import subak.core.project.Column;
 import subak.core.project.DataType;
-import subak.engine.AsciiSpans;
 import subak.engine.OutVector;
 import subak.extract.read.Cells;
 
@@ -69,25 +68,14 @@ final class TimeReader implements ValueReader {
         int others = known.read(bulk.values, bulk.words, bulk.others);
         out.setNumbers(first, bulk.words, bulk.values.count());
         for (int other = 0; other < others; other += OTHERS_PER_LESSON) {
-            learnDate(bulk.values, bulk.others[other]);
+            known.learn(bulk.values, bulk.others[other], this::isoMicros);
         }
         return others;
     }
 
-    private void learnDate(AsciiSpans values, int row) {
-        int start = values.starts[row];
-        if (values.ends[row] - start != KnownDates.LENGTH) {
-            return;
-        }
-        text.start(new String(values.bytes(), start, KnownDates.LENGTH, US_ASCII).toCharArray(), 0, KnownDates.LENGTH);
-        if (text.readIsoStart() && fromParts()) {
-            long midnight = lastEpochDay * DAY_SECONDS;
-            long firstSecond = zone.instantSecond(midnight);
-            if (firstSecond >= FIRST_SECOND
-                    && zone.instantSecond(midnight + DAY_SECONDS - 1) == firstSecond + DAY_SECONDS - 1) {
-                known.learn(values, row, firstSecond);
-            }
-        }
+    private OptionalLong isoMicros(String time) {
+        text.start(time.toCharArray(), 0, time.length());
+        return spelling.readIso() && fromParts() ? OptionalLong.of(value) : OptionalLong.empty();
     }
 
     private boolean spelled(Cells row, int position) {

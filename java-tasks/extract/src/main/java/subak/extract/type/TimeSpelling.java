@@ -44,6 +44,11 @@ final class TimeSpelling {
         return (text.atEnd() || clock()) && text.atEnd();
     }
 
+    /** Reads only a time that starts like {@code 2026-11-02 09:05:00}. */
+    boolean readIso() {
+        return text.readIsoStart() && afterSeconds();
+    }
+
     private boolean date() {
         if (TimeText.isDigit(text.peek())) {
             return startingWithNumber();

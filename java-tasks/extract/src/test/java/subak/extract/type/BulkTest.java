@@ -59,6 +59,9 @@ class BulkTest {
             "0001-01-01",
             "9999-12-31");
 
+    private static final List<String> ENDINGS =
+            List.of("", "Z", "+00:00", "-0330", " +01", " UTC", " CET", " PM", ",5", "+01:00:30", "", "+18:00", "");
+
     @ParameterizedTest
     @CsvSource(textBlock = """
             1, UTC,               timestamp
@@ -72,7 +75,7 @@ class BulkTest {
         List<List<String>> rows = new ArrayList<>(List.of(NAMES));
         while (rows.size() < 5000) {
             // The last rows are not all ASCII.
-            rows.add(row(random, rows.size() > 4800));
+            rows.add(row(random, 7 * seed + rows.size() / 400, rows.size() > 4800));
         }
         String lineEnd = seed % 2 == 0 ? "\r\n" : "\n";
         String timeColumn = TYPES.contains(time) ? NAMES.get(TYPES.indexOf(time)) : null;
@@ -92,9 +95,12 @@ class BulkTest {
         }
     }
 
-    private static List<String> row(Random random, boolean accents) {
+    private static List<String> row(Random random, int stretch, boolean accents) {
+        // One failing value has its whole row read value by value, so few in a row may be odd.
         List<String> cells = TYPES.stream()
-                .map(type -> value(type, random))
+                .map(type -> random.nextInt(type.equals("timestamp") ? 2 : 10) == 0
+                        ? value(type, stretch, random)
+                        : plain(type, random))
                 .map(value -> random.nextInt(25) == 0 ? spoiled(value, random, accents) : value)
                 .toList();
         return switch (random.nextInt(400)) {
@@ -110,8 +116,18 @@ class BulkTest {
         };
     }
 
-    private static String value(String type, Random random) {
-        String day = DAYS.get(random.nextInt(DAYS.size()));
+    private static String plain(String type, Random random) {
+        return switch (type) {
+            case "timestamp" -> "2018-06-01 12:00:%02d".formatted(random.nextInt(60));
+            case "date" -> "2018-06-01";
+            case "boolean" -> "true";
+            default -> String.valueOf(random.nextInt(999));
+        };
+    }
+
+    /** A stretch of rows keeps to two days and one ending, so that the reader learns them. */
+    private static String value(String type, int stretch, Random random) {
+        String day = DAYS.get((stretch + random.nextInt(2)) % DAYS.size());
         String digits = (random.nextInt(4) == 0 ? "-" : "") + (random.nextLong() >>> (1 + random.nextInt(63)));
         return switch (type) {
             case "string" ->
@@ -119,13 +135,19 @@ class BulkTest {
                         ? "c0 and more of the same text".substring(0, random.nextInt(28))
                         : digits + (random.nextInt(9) == 0 ? ".0" : "");
             case "timestamp" ->
-                "%s%s%02d:%02d:%02d"
+                "%s%s%02d:%02d:%02d%s%s"
                         .formatted(
                                 day,
-                                random.nextBoolean() ? " " : "T",
+                                stretch % 2 == 0 ? " " : "T",
                                 random.nextInt(26),
                                 random.nextInt(62),
-                                random.nextInt(62));
+                                random.nextInt(62),
+                                random.nextBoolean()
+                                        ? ""
+                                        : ".%09d"
+                                                .formatted(random.nextInt(1_000_000) * 1000 + random.nextInt(2))
+                                                .substring(0, 1 + random.nextInt(10)),
+                                ENDINGS.get(stretch % ENDINGS.size()));
             case "date" -> day;
             case "boolean" -> String.valueOf(random.nextBoolean());
             default ->
@@ -136,7 +158,7 @@ class BulkTest {
     private static String spoiled(String value, Random random, boolean accents) {
         String odd = accents ? "e\u0301\u00a0" : " \t\0:/x-0Z";
         // A spoiled year could have the whole file refused.
-        int at = Math.min(value.length(), 5 + random.nextInt(16));
+        int at = Math.min(value.length(), 5 + random.nextInt(26));
         return switch (random.nextInt(6)) {
             case 0 -> "";
             case 1 -> "NA";

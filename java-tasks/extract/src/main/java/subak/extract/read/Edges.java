@@ -10,8 +10,8 @@ import java.util.Arrays;
 import subak.engine.AsciiSpans;
 
 /**
- * Where the values end in a block of CSV that has no quote in it. It looks at a byte for each character, eight at a
- * time, and keeps its arrays for the next block.
+ * Where the values end in a block of CSV whose quotes, if it has any, hide no delimiter, line end or quote. It looks at a
+ * byte for each character, eight at a time, and keeps its arrays for the next block.
  */
 final class Edges {
     private static final long ONES = 0x0101010101010101L;
@@ -29,6 +29,7 @@ final class Edges {
     private long[] words = new long[0];
     private int[] at = new int[1024];
     private boolean ascii;
+    private boolean quoted;
     private int count;
     private int lines;
 
@@ -37,7 +38,7 @@ final class Edges {
         delimiters = delimiter * ONES;
     }
 
-    /** Finds those of the whole rows. It declines a text that has none, or has a quote or a CR with no LF after it. */
+    /** Finds those of the whole rows. It declines a text that has none, a CR with no LF after it, or any other quotes. */
     boolean find(char[] text, int length, boolean last) {
         int end = length;
         while (!last && end > 0 && text[end - 1] != '\n') {
@@ -47,7 +48,7 @@ final class Edges {
             return false;
         }
         int size = load(text, end);
-        if (has('"', size) || (has('\r', size) && hasLoneReturn(size))) {
+        if (has('\r', size) && hasLoneReturn(size)) {
             return false;
         }
         at[0] = -1;
@@ -56,7 +57,18 @@ final class Edges {
         for (int start = 0; start <= end; start += GROUP) {
             add(start);
         }
-        return true;
+        quoted = has('"', size);
+        return !quoted || quotes(size) == 2 * quotedValues();
+    }
+
+    /** Where the value after an edge starts, past its quote. */
+    int start(int edge) {
+        return at[edge] + (isQuoted(edge) ? 2 : 1);
+    }
+
+    /** Where it ends, before its quote or CR. */
+    int end(int edge) {
+        return outerEnd(edge) - (isQuoted(edge) ? 1 : 0);
     }
 
     /** The first edge lies before the text. */
@@ -126,6 +138,32 @@ final class Edges {
             all &= unlike(words[i], wanted * ONES);
         }
         return (~all & HIGH_BITS) != 0;
+    }
+
+    private boolean isQuoted(int edge) {
+        return quoted && bytes[at[edge] + 1] == '"';
+    }
+
+    private int outerEnd(int edge) {
+        int end = at[edge + 1];
+        return end > 0 && bytes[end - 1] == '\r' ? end - 1 : end;
+    }
+
+    private int quotes(int size) {
+        int quotes = 0;
+        for (int i = 0; i < size; i++) {
+            quotes += Long.bitCount(~unlike(words[i], '"' * ONES) & HIGH_BITS);
+        }
+        return quotes;
+    }
+
+    /** Those that have one quote at the start and another at the end. */
+    private int quotedValues() {
+        int values = 0;
+        for (int edge = 0; edge + 1 < count; edge++) {
+            values += isQuoted(edge) && start(edge) <= end(edge) && bytes[end(edge)] == '"' ? 1 : 0;
+        }
+        return values;
     }
 
     private boolean hasLoneReturn(int size) {

@@ -34,7 +34,7 @@ public final class EvenRows {
 
     /** In characters. */
     public int length() {
-        return start(rows, 0) - start(0, 0);
+        return edges.at(firstEdge + rows * width) - edges.at(firstEdge);
     }
 
     /** Gives one position's values with their outer spaces, unless the rows' text is not all ASCII. */
@@ -50,12 +50,11 @@ public final class EvenRows {
     }
 
     private int start(int row, int position) {
-        return edges.at(firstEdge + row * width + position) + 1;
+        return edges.start(firstEdge + row * width + position);
     }
 
     private int end(int row, int position) {
-        int end = start(row, position + 1) - 1;
-        return position == width - 1 && end > 0 && text[end - 1] == '\r' ? end - 1 : end;
+        return edges.end(firstEdge + row * width + position);
     }
 
     /** Makes one value the only cell. */

@@ -24,7 +24,7 @@ final class PlainRows implements Input.Part {
         }
         cells.beginIn(text, line++);
         do {
-            cells.addSpan(edges.at(edge) + 1, edges.at(++edge));
+            cells.addSpan(edges.start(edge), edges.end(edge++));
         } while (!edges.endsRow(edge));
         return true;
     }
@@ -48,11 +48,13 @@ final class PlainRows implements Input.Part {
         }
         boolean shown = false;
         for (int position = 0; position < width; position++) {
-            int start = edges.at(edge + position) + 1;
             if (position > 0 && edges.endsRow(edge + position)) {
                 return false;
             }
-            shown = shown || (start < edges.at(edge + position + 1) && header.showsData(position, text[start]));
+            if (!shown) {
+                int start = edges.start(edge + position);
+                shown = start < edges.end(edge + position) && header.showsData(position, text[start]);
+            }
         }
         return shown;
     }

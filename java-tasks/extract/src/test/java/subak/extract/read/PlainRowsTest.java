@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -30,21 +32,29 @@ class PlainRowsTest {
                 "#",
                 "\\",
                 "\0",
+                "\"a\"",
+                "\"\"",
                 "\r",
                 "\"");
         Random random = new Random(delimiter);
         Edges edges = new Edges(delimiter);
         for (int round = 0; round < 3000; round++) {
-            String text = random.ints(1 + random.nextInt(90), 0, pieces.size() - random.nextInt(8))
+            int kinds = pieces.size() - random.nextInt(10);
+            Supplier<String> some = () -> random.ints(random.nextInt(3), 0, kinds)
                     .mapToObj(pieces::get)
                     .collect(joining());
+            boolean quoting = random.nextBoolean();
+            String text = Stream.generate(() -> quoting ? "\"" + some.get() + "\"" : some.get())
+                    .limit(2 + random.nextInt(quoting ? 4 : 40))
+                    .collect(joining(random.nextBoolean() ? "" + delimiter : "\r\n"));
             // What lies past a block's end is another block's.
             char[] block = (text + "\n,x").toCharArray();
 
             boolean found = edges.find(block, text.length(), true);
 
             assertThat(found)
-                    .isEqualTo(!Pattern.compile("\"|\r(?!\n|\\z)").matcher(text).find());
+                    .isEqualTo(Stream.of(text.split("\r?\n|\r\\z|" + Pattern.quote("" + delimiter)))
+                            .allMatch(value -> value.matches("(\"?)[^\"\r]*\\1")));
             if (found) {
                 assertThat(rows(new Blocks.Block(block, text.length(), 7, false, edges), delimiter))
                         .as(text.chars().boxed().toList().toString())

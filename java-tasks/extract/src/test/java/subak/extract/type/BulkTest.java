@@ -29,7 +29,7 @@ import subak.engine.Duck;
 import subak.extract.read.InputFile;
 import subak.extract.read.Workspace;
 
-/** Unquoted rows are read a column at a time, and must come out as quoted ones do, which are read value by value. */
+/** Plain rows are read a column at a time, and must come out as those with padded quotes do, which are read value by value. */
 class BulkTest {
     private static final List<String> TYPES = List.of(
             "string",
@@ -84,14 +84,15 @@ class BulkTest {
             Function<String, List<String>> typed = quote -> read(
                     new Workspace(() -> duck, extension -> folder.resolve(UUID.randomUUID() + "." + extension)),
                     rows.stream()
-                            .map(row -> row.stream()
-                                    .map(cell -> quote + cell + quote)
-                                    .collect(joining(";")))
+                            .map(row -> row.stream().map(quote::formatted).collect(joining(";")))
                             .collect(joining(lineEnd)),
                     zone,
                     timeColumn);
 
-            assertThat(typed.apply("")).hasSizeGreaterThan(5000).isEqualTo(typed.apply("\""));
+            assertThat(typed.apply("\"%s\" "))
+                    .hasSizeGreaterThan(5000)
+                    .isEqualTo(typed.apply("%s"))
+                    .isEqualTo(typed.apply("\"%s\""));
         }
     }
 

@@ -20,11 +20,11 @@
   </modules>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <duckdb.version>2.0.0.1</duckdb.version>
+    <duckdb.version>2.0.1.0</duckdb.version>
     <!-- Its zone rules must equal DuckDB's, which ZoneRulesTest checks: upgrade the two together. -->
-    <threetenbp.version>1.7.5</threetenbp.version>
+    <joda.version>2.15.2</joda.version>
     <duckdb.platform>linux_amd64</duckdb.platform>
     <fastexcel.version>0.20.2</fastexcel.version>
     <parquet.version>1.18.2</parquet.version>
@@ -82,16 +82,16 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
-        <groupId>com.fasterxml.jackson</groupId>
+        <groupId>tools.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
-        <version>2.23.0</version>
+        <version>3.3.1</version>
         <scope>import</scope>
         <type>pom</type>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <version>6.1.3</version>
         <scope>import</scope>
         <type>pom</type>
       </dependency>
@@ -108,9 +108,9 @@
         <classifier>${duckdb.platform}</classifier>
       </dependency>
       <dependency>
-        <groupId>org.threeten</groupId>
-        <artifactId>threetenbp</artifactId>
-        <version>${threetenbp.version}</version>
+        <groupId>joda-time</groupId>
+        <artifactId>joda-time</artifactId>
+        <version>${joda.version}</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>
@@ -120,7 +120,7 @@
       <dependency>
         <groupId>ch.qos.logback</groupId>
         <artifactId>logback-classic</artifactId>
-        <version>1.6.8</version>
+        <version>1.6.10</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
@@ -150,12 +150,12 @@
       <dependency>
         <groupId>org.mariadb.jdbc</groupId>
         <artifactId>mariadb-java-client</artifactId>
-        <version>3.5.11</version>
+        <version>4.0.0</version>
       </dependency>
       <dependency>
         <groupId>org.xerial</groupId>
         <artifactId>sqlite-jdbc</artifactId>
-        <version>3.54.1.0</version>
+        <version>3.55.0.0</version>
       </dependency>
       <dependency>
         <groupId>dev.failsafe</groupId>
@@ -165,7 +165,7 @@
       <dependency>
         <groupId>com.github.luben</groupId>
         <artifactId>zstd-jni</artifactId>
-        <version>1.5.7-28</version>
+        <version>1.6.0-3</version>
       </dependency>
       <dependency>
         <groupId>org.dhatim</groupId>
@@ -175,12 +175,12 @@
       <dependency>
         <groupId>com.samskivert</groupId>
         <artifactId>jmustache</artifactId>
-        <version>1.16</version>
+        <version>1.17</version>
       </dependency>
       <dependency>
         <groupId>de.siegmar</groupId>
         <artifactId>fastcsv</artifactId>
-        <version>4.4.0</version>
+        <version>4.4.1</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>
@@ -208,15 +208,33 @@
       <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>net.jqwik</groupId>
-      <artifactId>jqwik</artifactId>
-      <version>1.9.3</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <inherited>false</inherited>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>${maven.compiler.release}</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>3.10</version>
+                </requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -250,7 +268,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.6.1</version>
+          <version>3.7.0</version>
           <configuration>
             <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseParallelGC -Djava.time.zone.DefaultZoneRulesProvider=subak.core.ShippedZoneRules</argLine>
             <environmentVariables>
@@ -259,15 +277,13 @@
             </environmentVariables>
             <systemPropertyVariables>
               <subak.root>${maven.multiModuleProjectDirectory}</subak.root>
-              <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
-              <jqwik.database>${project.build.directory}/jqwik</jqwik.database>
             </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
-          <version>3.11.0</version>
+          <version>3.12.0</version>
           <configuration>
             <java>
               <palantirJavaFormat>
@@ -280,7 +296,7 @@
         <plugin>
           <groupId>com.google.cloud.tools</groupId>
           <artifactId>jib-maven-plugin</artifactId>
-          <version>3.5.2</version>
+          <version>3.5.4</version>
           <configuration>
             <!-- Class-data archives cover jars only. -->
             <containerizingMode>packaged</containerizingMode>
@@ -432,7 +448,7 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
+                  <version>2.54.0</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>
@@ -448,7 +464,7 @@
                   <compilerArgs combine.self="override">
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -Xep:JdkObsolete:OFF -XepOpt:NullAway:AnnotatedPackages=subak</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -Xep:JdkObsolete:OFF -Xep:InlineFormatString:OFF -XepOpt:NullAway:AnnotatedPackages=subak</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

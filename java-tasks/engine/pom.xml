@@ -32,7 +32,7 @@
     <dependency>
       <groupId>com.carrotsearch</groupId>
       <artifactId>hppc</artifactId>
-      <version>0.10.0</version>
+      <version>0.13.0</version>
     </dependency>
   </dependencies>
 </project>

@@ -76,7 +76,7 @@ class ChangedEntitiesTest {
             assertThat(project.sql("SELECT count(*) FROM '" + file + ".parquet' a FULL JOIN features.buyers b USING ("
                             + entity + ") WHERE (a.top_1d, a.note_1d) IS DISTINCT FROM (b.top_1d, b.note_1d)"))
                     .containsExactly(
-                            result.json().at("/published/0/changed_entities").asText());
+                            result.json().at("/published/0/changed_entities").asString());
         }
     }
 

@@ -73,7 +73,7 @@ class TableOutputTest {
         List<String> numbers =
                 IntStream.range(0, 30_000).mapToObj(n -> "" + (29_999 - n)).toList();
 
-        assertThat(project.succeed("query", query, "--json").json().findValuesAsText("n"))
+        assertThat(project.succeed("query", query, "--json").json().findValuesAsString("n"))
                 .isEqualTo(numbers);
         assertThat(print(query, "csv").lines().skip(1).map(line -> line.replace(",🐟", "")))
                 .isEqualTo(numbers);
@@ -91,7 +91,7 @@ class TableOutputTest {
 
         assertThat(outcome.exit()).isEqualTo(2);
         assertThat(outcome.json().has("rows")).isFalse();
-        assertThat(outcome.json().at("/errors/0/message").asText()).contains("late");
+        assertThat(outcome.json().at("/errors/0/message").asString()).contains("late");
     }
 
     @Test

@@ -3,7 +3,6 @@ package subak.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -34,6 +33,7 @@ import subak.core.store.Store;
 import subak.core.task.Environment;
 import subak.core.task.Stdout;
 import subak.engine.Sql;
+import tools.jackson.databind.JsonNode;
 
 /** A project in a temporary folder, with {@code subak} run inside the test's own process. */
 public final class TestProject {

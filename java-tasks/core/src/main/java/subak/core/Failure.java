@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.exc.JacksonIOException;
 
 /** An error that the user can act on. Its message is all that they see, so it names the cause and the cure. */
 public class Failure extends RuntimeException {
@@ -35,8 +36,9 @@ public class Failure extends RuntimeException {
         if (error instanceof Failure failure) {
             return failure;
         }
-        if (error instanceof UncheckedIOException unchecked && unchecked.getCause() != null) {
-            return of(unchecked.getCause());
+        if ((error instanceof UncheckedIOException || error instanceof JacksonIOException)
+                && error.getCause() != null) {
+            return of(error.getCause());
         }
         if (error instanceof IOException io) {
             return new Failure(Exit.RETRY, "cannot read or write: " + describe(io), io);

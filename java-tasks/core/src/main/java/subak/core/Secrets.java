@@ -27,7 +27,7 @@ public final class Secrets {
     public static String hide(String text) {
         String hidden = text;
         for (String secret : KNOWN.stream()
-                .sorted(Comparator.comparing(String::length).reversed())
+                .sorted(Comparator.comparingInt(String::length).reversed())
                 .toList()) {
             hidden = hidden.replace(secret, "***");
         }

@@ -3,10 +3,8 @@ package subak.core;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.time.DayOfWeek;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.Month;
+import java.time.MonthDay;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneOffsetTransitionRule;
@@ -14,58 +12,43 @@ import java.time.zone.ZoneRules;
 import java.time.zone.ZoneRulesProvider;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
+import org.joda.time.DateTimeZone;
 
-/** Serves the time zone database of ThreeTen-Backport to all of {@code java.time}; see {@link Zones#install}. */
+/** Serves the time zone database of Joda-Time to all of {@code java.time}; see {@link Zones#install}. */
 public final class ShippedZoneRules extends ZoneRulesProvider {
     static final String VERSION = "subak";
 
-    /** The JDK lists these as zones, and the library does not. */
-    private static final Set<String> UNIVERSAL = Set.of("UTC", "GMT", "GMT0");
+    /** By this year every zone either stays as it is, or changes twice a year by a rule. */
+    private static final int SETTLED = 2100;
+
+    /** In so many years each date falls on each day of the week. */
+    private static final int CYCLE = 12;
 
     private static final Map<String, String> MERGED_INTO = mergedZones();
 
-    static String digest(String zone) {
-        org.threeten.bp.zone.ZoneRules rules = shipped(zone);
-        return Digest.of(zone, rules.getTransitions(), rules.getTransitionRules());
-    }
-
     @Override
     protected Set<String> provideZoneIds() {
-        Set<String> zones = new HashSet<>(org.threeten.bp.zone.ZoneRulesProvider.getAvailableZoneIds());
-        zones.addAll(UNIVERSAL);
-        return zones;
+        return DateTimeZone.getAvailableIDs();
     }
 
     /** Subak asks only for offsets, so the history of which part of one is daylight saving is left out. */
     @Override
-    protected ZoneRules provideRules(String zone, boolean forCaching) {
-        if (UNIVERSAL.contains(zone)) {
-            return ZoneOffset.UTC.getRules();
-        }
-        org.threeten.bp.zone.ZoneRules rules = shipped(zone);
-        List<ZoneOffsetTransition> past = new ArrayList<>();
-        for (org.threeten.bp.zone.ZoneOffsetTransition change : rules.getTransitions()) {
-            ZoneOffset before = offset(change.getOffsetBefore());
-            past.add(ZoneOffsetTransition.of(
-                    LocalDateTime.ofEpochSecond(change.toEpochSecond(), 0, before),
-                    before,
-                    offset(change.getOffsetAfter())));
-        }
-        List<ZoneOffsetTransitionRule> yearly = new ArrayList<>();
-        for (org.threeten.bp.zone.ZoneOffsetTransitionRule rule : rules.getTransitionRules()) {
-            yearly.add(yearly(rule));
-        }
-        ZoneOffset first = past.isEmpty()
-                ? offset(rules.getOffset(org.threeten.bp.Instant.EPOCH))
-                : past.get(0).getOffsetBefore();
-        return ZoneRules.of(first, first, List.of(), past, yearly);
+    protected ZoneRules provideRules(String id, boolean forCaching) {
+        DateTimeZone zone = DateTimeZone.forID(MERGED_INTO.getOrDefault(id, id));
+        ZoneOffset first = offset(zone, startOf(1));
+        List<ZoneOffsetTransition> settled = changes(zone, SETTLED, SETTLED + CYCLE);
+        return ZoneRules.of(
+                first,
+                first,
+                List.of(),
+                changes(zone, 1, SETTLED),
+                settled.isEmpty() ? List.of() : List.of(yearly(settled, 0), yearly(settled, 1)));
     }
 
     @Override
@@ -73,8 +56,53 @@ public final class ShippedZoneRules extends ZoneRulesProvider {
         return new TreeMap<>(Map.of(VERSION, provideRules(zone, false)));
     }
 
-    private static org.threeten.bp.zone.ZoneRules shipped(String zone) {
-        return org.threeten.bp.zone.ZoneRulesProvider.getRules(MERGED_INTO.getOrDefault(zone, zone), true);
+    private static List<ZoneOffsetTransition> changes(DateTimeZone zone, int fromYear, int untilYear) {
+        List<ZoneOffsetTransition> changes = new ArrayList<>();
+        long end = startOf(untilYear);
+        for (long at = startOf(fromYear), next; (next = zone.nextTransition(at)) > at && next < end; at = next) {
+            ZoneOffset before = offset(zone, at);
+            ZoneOffset after = offset(zone, next);
+            if (!before.equals(after)) {
+                // The library puts a change at the turn of a year one millisecond early.
+                LocalDateTime time = LocalDateTime.ofEpochSecond(Math.ceilDiv(next, 1000), 0, before);
+                changes.add(ZoneOffsetTransition.of(time, before, after));
+            }
+        }
+        return changes;
+    }
+
+    /** The library hides its rules. Each is a day of the week on or after the earliest date that it ever gives. */
+    private static ZoneOffsetTransitionRule yearly(List<ZoneOffsetTransition> settled, int placeInYear) {
+        ZoneOffsetTransition earliest = settled.get(placeInYear);
+        for (int i = placeInYear; i < settled.size(); i += 2) {
+            if (date(settled.get(i)).isBefore(date(earliest))) {
+                earliest = settled.get(i);
+            }
+        }
+        LocalDateTime time = earliest.getDateTimeBefore();
+        return ZoneOffsetTransitionRule.of(
+                time.getMonth(),
+                time.getDayOfMonth(),
+                time.getDayOfWeek(),
+                time.toLocalTime(),
+                false,
+                ZoneOffsetTransitionRule.TimeDefinition.WALL,
+                earliest.getOffsetBefore(),
+                earliest.getOffsetBefore(),
+                earliest.getOffsetAfter());
+    }
+
+    private static MonthDay date(ZoneOffsetTransition change) {
+        LocalDateTime time = change.getDateTimeBefore();
+        return MonthDay.of(time.getMonth(), time.getDayOfMonth());
+    }
+
+    private static long startOf(int year) {
+        return LocalDateTime.of(year, 1, 1, 0, 0).toEpochSecond(ZoneOffset.UTC) * 1000;
+    }
+
+    private static ZoneOffset offset(DateTimeZone zone, long millis) {
+        return ZoneOffset.ofTotalSeconds(zone.getOffset(millis) / 1000);
     }
 
     private static Map<String, String> mergedZones() {
@@ -92,25 +120,5 @@ public final class ShippedZoneRules extends ZoneRulesProvider {
             }
         }
         return mergedInto;
-    }
-
-    private static ZoneOffsetTransitionRule yearly(org.threeten.bp.zone.ZoneOffsetTransitionRule rule) {
-        return ZoneOffsetTransitionRule.of(
-                Month.of(rule.getMonth().getValue()),
-                rule.getDayOfMonthIndicator(),
-                rule.getDayOfWeek() == null
-                        ? null
-                        : DayOfWeek.of(rule.getDayOfWeek().getValue()),
-                LocalTime.ofSecondOfDay(rule.getLocalTime().toSecondOfDay()),
-                rule.isMidnightEndOfDay(),
-                ZoneOffsetTransitionRule.TimeDefinition.valueOf(
-                        rule.getTimeDefinition().name()),
-                offset(rule.getStandardOffset()),
-                offset(rule.getOffsetBefore()),
-                offset(rule.getOffsetAfter()));
-    }
-
-    private static ZoneOffset offset(org.threeten.bp.ZoneOffset offset) {
-        return ZoneOffset.ofTotalSeconds(offset.getTotalSeconds());
     }
 }

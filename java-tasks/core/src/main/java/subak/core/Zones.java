@@ -1,6 +1,7 @@
 package subak.core;
 
 import java.time.ZoneId;
+import java.time.zone.ZoneRules;
 import java.time.zone.ZoneRulesProvider;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,6 +28,7 @@ public final class Zones {
         if (!ZoneRulesProvider.getVersions(zone.getId()).containsKey(ShippedZoneRules.VERSION)) {
             throw new IllegalStateException("the JDK's zone rules are in use; start Java with @jvm.options");
         }
-        return ShippedZoneRules.digest(zone.getId());
+        ZoneRules rules = zone.getRules();
+        return Digest.of(zone.getId(), rules.getTransitions(), rules.getTransitionRules());
     }
 }

@@ -3,7 +3,6 @@ package subak.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -34,6 +33,7 @@ import subak.core.Json;
 import subak.core.Parallel;
 import subak.core.task.Context;
 import subak.core.task.Resources;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The command's DuckDB, in memory and in the project's zone. Any thread may use it: each call takes a connection of its
@@ -92,7 +92,7 @@ public final class Duck implements AutoCloseable {
 
     /** For a command that is sure to open it, and has other work first. */
     public static void preload() {
-        var unused = Parallel.start(DriverInternals::loadLibrary);
+        var _ = Parallel.start(DriverInternals::loadLibrary);
     }
 
     public Duck(ZoneId zone, Resources resources, Path spill) {

@@ -20,9 +20,9 @@ import subak.core.task.Resources;
 
 /** Java cuts the days and DuckDB evaluates the expressions, so an upgrade must not leave them with different rules. */
 class ZoneRulesTest {
-    private static final long FIRST = Instant.parse("1900-01-01T00:00:00Z").getEpochSecond();
-    private static final long END = Instant.parse("2038-01-01T00:00:00Z").getEpochSecond();
-    private static final long STEP = Duration.ofDays(14).toSeconds();
+    private static final long FIRST = Instant.parse("1840-01-01T00:00:00Z").getEpochSecond();
+    private static final long END = Instant.parse("2130-01-01T00:00:00Z").getEpochSecond();
+    private static final long STEP = Duration.ofDays(21).toSeconds();
 
     @Test
     void javaAndDuckDbGiveEveryZoneTheSameOffsets(@TempDir Path folder) {

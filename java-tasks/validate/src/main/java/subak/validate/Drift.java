@@ -71,7 +71,7 @@ final class Drift {
             bins.add(above + " AND " + value + " <= " + literal(edge));
             above = value + " > " + literal(edge);
         }
-        return bins;
+        return List.copyOf(bins);
     }
 
     private static List<String> commonest(Duck duck, String table, String column) {

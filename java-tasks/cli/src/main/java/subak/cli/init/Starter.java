@@ -33,7 +33,7 @@ final class Starter {
                 .filter(column -> column.type().isTime())
                 .sorted(Comparator.comparing(
                                 (Guess column) -> column.isCalled("updated|modified|birth|born|due|expires"))
-                        .thenComparing(study::missing))
+                        .thenComparingLong(study::missing))
                 .toList();
         if (times.isEmpty()) {
             throw Failure.refused(

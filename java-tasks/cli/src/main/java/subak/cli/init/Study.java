@@ -152,7 +152,7 @@ final class Study {
                 candidates.add(text.as(DataType.DOUBLE));
             }
         }
-        return candidates;
+        return List.copyOf(candidates);
     }
 
     /** States what the values leave open, in the way that is most common, and says so. */

@@ -2,8 +2,6 @@ package subak.cli.read;
 
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -19,6 +17,8 @@ import subak.core.Json;
 import subak.engine.Duck;
 import subak.engine.Sql;
 import subak.engine.SqlFailure;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A user's query as DuckDB parses it, which tells what it needs of the lake before any file is fetched. */
 final class UserQuery {
@@ -38,17 +38,17 @@ final class UserQuery {
 
     static UserQuery parse(Duck duck, String sql) {
         JsonNode tree = tree(duck, sql);
-        if (tree.path("error_type").asText().equals("parser")) {
+        if (tree.path("error_type").asString("").equals("parser")) {
             throw Failure.usage(
-                    "the query failed: " + tree.path("error_message").asText());
+                    "the query failed: " + tree.path("error_message").asString(""));
         }
         // These functions write logs and profiles to any path, or run SQL that is not in this tree.
         boolean mayWrite = nodes(tree)
-                .map(node -> node.path("function").path("function_name").asText())
+                .map(node -> node.path("function").path("function_name").asString(""))
                 .anyMatch(name -> name.matches("(?i)enable_.*|query|json_execute_.*|.*_external_resource.*"));
         if (tree.path("statements").size() != 1
                 || mayWrite
-                || nodes(tree).anyMatch(node -> node.path("type").asText().endsWith("_QUERY_NODE"))) {
+                || nodes(tree).anyMatch(node -> node.path("type").asString("").endsWith("_QUERY_NODE"))) {
             throw Failure.usage("query takes one SELECT, and writes nothing; a PIVOT must list its values with IN."
                     + " To save rows, redirect the output of --format csv");
         }
@@ -57,12 +57,13 @@ final class UserQuery {
 
     /** Whether the query names the table, or asks which tables there are. */
     boolean needs(String table) {
-        return nodes(tree).anyMatch(node -> node.path("type").asText().equals("SHOW_REF") || isReference(node, table));
+        return nodes(tree)
+                .anyMatch(node -> node.path("type").asString("").equals("SHOW_REF") || isReference(node, table));
     }
 
     boolean mentionsColumn(String column) {
         return tree.findValues("column_names").stream()
-                .anyMatch(names -> names.path(names.size() - 1).asText().equalsIgnoreCase(column));
+                .anyMatch(names -> names.path(names.size() - 1).asString("").equalsIgnoreCase(column));
     }
 
     /** The days of a table that the query could read. A day is left out only if a WHERE clause is sure to drop it. */
@@ -75,7 +76,7 @@ final class UserQuery {
         SortedSet<LocalDate> days = new TreeSet<>();
         for (JsonNode reference :
                 nodes(tree).filter(node -> isReference(node, table)).toList()) {
-            String alias = reference.path("alias").asText();
+            String alias = reference.path("alias").asString("");
             String name = alias.isEmpty() ? table : alias;
             Set<LocalDate> kept = new HashSet<>(all);
             Stream.ofNullable(filters.get(reference))
@@ -107,11 +108,11 @@ final class UserQuery {
         if (from.hasNonNull("sample") || !from.path("column_name_alias").isEmpty()) {
             return Stream.empty();
         }
-        if (!from.path("type").asText().equals("JOIN")) {
+        if (!from.path("type").asString("").equals("JOIN")) {
             return Stream.of(from);
         }
-        String type = from.path("join_type").asText();
-        if (!from.path("ref_type").asText().matches("REGULAR|CROSS|NATURAL") || !type.matches("INNER|LEFT")) {
+        String type = from.path("join_type").asString("");
+        if (!from.path("ref_type").asString("").matches("REGULAR|CROSS|NATURAL") || !type.matches("INNER|LEFT")) {
             return Stream.empty();
         }
         return Stream.concat(
@@ -119,29 +120,30 @@ final class UserQuery {
     }
 
     private static Stream<JsonNode> terms(JsonNode condition) {
-        return condition.path("type").asText().equals("CONJUNCTION_AND")
+        return condition.path("type").asString("").equals("CONJUNCTION_AND")
                 ? condition.path("children").valueStream().flatMap(UserQuery::terms)
                 : Stream.of(condition);
     }
 
     private static boolean readsOnly(JsonNode node, String table, String column) {
-        String kind = node.path("class").asText();
+        String kind = node.path("class").asString("");
         if (kind.equals("COLUMN_REF")) {
             String name = node.path("column_names")
                     .valueStream()
-                    .map(JsonNode::asText)
+                    .map(part -> part.asString(""))
                     .collect(joining("."));
             return name.equalsIgnoreCase(column) || name.equalsIgnoreCase(table + "." + column);
         }
         return kind.isEmpty()
                 || PLAIN_EXPRESSIONS.contains(kind)
                 || (kind.equals("FUNCTION")
-                        && STEADY.matcher(node.path("function_name").asText()).matches());
+                        && STEADY.matcher(node.path("function_name").asString(""))
+                                .matches());
     }
 
     private static boolean isReference(JsonNode node, String table) {
-        return node.path("type").asText().equals("BASE_TABLE")
-                && node.path("table_name").asText().equalsIgnoreCase(table);
+        return node.path("type").asString("").equals("BASE_TABLE")
+                && node.path("table_name").asString("").equalsIgnoreCase(table);
     }
 
     private static Stream<JsonNode> nodes(JsonNode root) {

@@ -95,7 +95,7 @@ record SetSection(Context context, Manifest manifest, SetHealth health) {
             IntStream.range(1, versions.size())
                     .forEach(index -> all.add(new Restatement(day, versions.get(index - 1), versions.get(index))));
         });
-        all.sort(Comparator.comparing(one -> -one.after().manifest()));
+        all.sort(Comparator.comparingLong(one -> -one.after().manifest()));
         Explanations explanations = new Explanations(context.lake(), manifest);
         Grid table = Grid.of(Grid.text("Day"), Grid.number("Version"), Grid.number("Entities"), Grid.text("Cause"));
         all.stream()

@@ -2,17 +2,15 @@ package subak.cli.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import subak.core.Io;
 import subak.core.Json;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.databind.JsonNode;
 
 /** An array with an object for each row, on one line. Numbers keep every digit. */
 final class JsonPrinter implements Printer {
@@ -23,32 +21,28 @@ final class JsonPrinter implements Printer {
 
     JsonPrinter(List<Heading> headings, Writer out) {
         this.headings = headings;
-        this.json = Io.get(() -> Json.MAPPER.createGenerator(out));
-        Io.run(json::writeStartArray);
+        this.json = Json.MAPPER.createGenerator(out);
+        json.writeStartArray();
     }
 
     @Override
     public void row(List<@Nullable String> cells) {
-        Io.run(() -> {
-            json.writeStartObject();
-            for (int column = 0; column < cells.size(); column++) {
-                json.writeFieldName(headings.get(column).name());
-                write(cells.get(column), headings.get(column).kind());
-            }
-            json.writeEndObject();
-        });
+        json.writeStartObject();
+        for (int column = 0; column < cells.size(); column++) {
+            json.writeName(headings.get(column).name());
+            write(cells.get(column), headings.get(column).kind());
+        }
+        json.writeEndObject();
     }
 
     @Override
     public void finish() {
-        Io.run(() -> {
-            json.writeEndArray();
-            json.flush();
-        });
+        json.writeEndArray();
+        json.flush();
     }
 
     /** JSON has no NaN or infinity, so a value that holds one is given as text. */
-    private void write(@Nullable String cell, Heading.Kind kind) throws IOException {
+    private void write(@Nullable String cell, Heading.Kind kind) {
         if (cell == null) {
             json.writeNull();
         } else if (kind == Heading.Kind.NUMBER && Character.isDigit(cell.charAt(cell.length() - 1))) {

@@ -2,7 +2,6 @@ package subak.cli.init;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
@@ -28,11 +27,12 @@ import subak.core.project.Format;
 import subak.core.project.Keys;
 import subak.core.project.Source;
 import subak.core.project.Webhook;
+import tools.jackson.databind.JsonNode;
 
 /** The JSON Schema that editors use must say what the reader of the project file does. */
 class SchemaTest {
     private static final String TEXT = Io.get(() -> Files.readString(TestProject.repository("docs/subak.schema.json")));
-    private static final JsonNode JSON = Io.get(() -> Json.MAPPER.readTree(TEXT));
+    private static final JsonNode JSON = Json.MAPPER.readTree(TEXT);
     private static final Schema SCHEMA =
             SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7).getSchema(TEXT);
 
@@ -44,8 +44,8 @@ class SchemaTest {
                 List<Object> keys = new ArrayList<>((List<?>) section.get(null));
                 keys.add("description");
                 JsonNode definition = name.equals("project") ? JSON : JSON.at("/definitions/" + name);
-                List<Object> described = new ArrayList<>();
-                definition.path("properties").fieldNames().forEachRemaining(described::add);
+                List<Object> described =
+                        List.copyOf(definition.path("properties").propertyNames());
                 assertThat(described).as(name).containsExactlyInAnyOrderElementsOf(keys);
                 assertThat(definition.path("additionalProperties").asBoolean(true))
                         .isFalse();
@@ -95,7 +95,7 @@ class SchemaTest {
     private static List<String> words(String path) {
         return JSON.at("/definitions/" + path)
                 .valueStream()
-                .map(JsonNode::asText)
+                .map(JsonNode::asString)
                 .toList();
     }
 

@@ -3,7 +3,6 @@ package subak.cli.lake;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,6 +32,7 @@ import subak.core.Io;
 import subak.core.Json;
 import subak.core.lake.Layout;
 import subak.core.store.Store;
+import tools.jackson.databind.JsonNode;
 
 class NotifyTest {
     private static final String TOKEN = "t0ps3cret";
@@ -101,7 +101,7 @@ class NotifyTest {
                 .containsExactly(
                         "shop: buyers: 1 stale snapshot: 2026-05-01",
                         "shop: sales: its newest event is 245d 12h old, and error_after is 3d; check the feed");
-        assertThat(received).map(post -> post.get("health").asText()).containsExactly("warn", "error");
+        assertThat(received).map(post -> post.get("health").asString()).containsExactly("warn", "error");
     }
 
     @Test
@@ -207,7 +207,7 @@ class NotifyTest {
             assertThat((killed.exit() == 0 ? killed : retried)
                             .json()
                             .get("published")
-                            .findValuesAsText("date"))
+                            .findValuesAsString("date"))
                     .as("step %d", step)
                     .contains(day);
             assertThat(texts()).as("step %d", step).anyMatch(text -> text.contains("published " + day));
@@ -268,7 +268,7 @@ class NotifyTest {
         return project.succeed("publish-manifest", "--date", day, "--json")
                 .json()
                 .get("published")
-                .findValuesAsText("date");
+                .findValuesAsString("date");
     }
 
     @Test
@@ -277,7 +277,7 @@ class NotifyTest {
 
         assertThat(project.run("run").exit()).isEqualTo(65);
         assertThat(received).hasSize(1);
-        assertThat(received.get(0).get("event").asText()).isEqualTo("failed");
+        assertThat(received.get(0).get("event").asString()).isEqualTo("failed");
         assertThat(received.get(0).get("exit").asInt()).isEqualTo(65);
         assertThat(texts().get(0))
                 .startsWith("shop: validate buyers failed:")
@@ -340,6 +340,6 @@ class NotifyTest {
     }
 
     private List<String> texts() {
-        return received.stream().map(post -> post.get("text").asText()).toList();
+        return received.stream().map(post -> post.get("text").asString()).toList();
     }
 }

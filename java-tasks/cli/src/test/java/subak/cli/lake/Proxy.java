@@ -19,7 +19,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import subak.core.Io;
@@ -171,6 +170,6 @@ final class Proxy implements AutoCloseable {
 
     private static void inBackground(Io.Action work) {
         // An error here is a closed socket, which the other end sees for itself.
-        CompletableFuture<Void> unused = Parallel.start(() -> Io.run(work));
+        var _ = Parallel.start(() -> Io.run(work));
     }
 }

@@ -3,7 +3,6 @@ package subak.cli.lake;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,6 +29,7 @@ import subak.core.lake.Removal;
 import subak.core.lake.Table;
 import subak.core.lake.Waiver;
 import subak.core.store.Store;
+import tools.jackson.databind.JsonNode;
 
 class VacuumTest {
     private TestProject shop;

@@ -60,7 +60,12 @@ final class DatabaseServer implements AutoCloseable {
     }
 
     String url() {
-        return "jdbc:" + scheme + "://127.0.0.1:" + port + "/postgres";
+        return "jdbc:" + scheme + "://127.0.0.1:" + port + "/postgres" + withoutTls();
+    }
+
+    /** MariaDB's driver insists on TLS unless it is told otherwise, and this server has none. */
+    String withoutTls() {
+        return scheme.equals("mariadb") ? "?sslMode=disable" : "";
     }
 
     Connection connect() throws SQLException {

@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -87,6 +88,19 @@ class HttpPullTest {
         assertThat(project.succeed("run", "--json").json().get("manifest"))
                 .isEqualTo(whole.json().get("manifest"));
         Leaks.assertNone(project, TOKEN, down, whole);
+    }
+
+    @Test
+    void halfAnEmojiIsRejectedAndNotJoinedToWhatFollows() throws IOException {
+        define("/sales", "");
+        serve(
+                "/sales",
+                Answer.ok("[" + sale("a\\ud83d\\ude00") + "," + sale("b\\ud83dc") + "," + sale("d\\ud83d") + "]"));
+        project.write("subak.yml", Files.readString(project.folder.resolve("subak.yml")) + "    max_rejected: 2\n");
+        project.succeed("run");
+        assertThat(project.sql("SELECT id FROM events.sales")).containsExactly("a😀");
+        assertThat(project.succeed("rejects", "sales", "--format", "csv").out().lines())
+                .hasSize(3);
     }
 
     @Test

@@ -137,7 +137,8 @@ class JdbcPullTest {
                             + ", total decimal(30,2), rate float8, paid boolean)");
             everyRowArrivesOnce(database);
 
-            String login = scheme + "://" + DatabaseServer.USER + ":%s@127.0.0.1:" + server.port + "/postgres";
+            String login = scheme + "://" + DatabaseServer.USER + ":%s@127.0.0.1:" + server.port + "/postgres"
+                    + server.withoutTls();
             define("url: '" + login.formatted("not-the-password") + "'" + rest, zone);
             TestProject.Outcome denied = project.run("extract", "-v");
             assertThat(denied.exit()).as(denied.said()).isEqualTo(2);
@@ -150,6 +151,12 @@ class JdbcPullTest {
             String access = url + ", password: '${PASSWORD}'";
             aTimeKeepsItsHourAndFraction(database, access);
 
+            if (scheme.equals("mariadb")) {
+                define(access.replace(server.withoutTls(), "") + rest, zone);
+                TestProject.Outcome unencrypted = project.run("extract");
+                assertThat(unencrypted.exit()).as(unencrypted.said()).isEqualTo(2);
+                assertThat(unencrypted.err()).contains("sslMode=disable");
+            }
             define(url + rest, zone);
             assertThat(project.run("extract").exit()).as("no password").isEqualTo(2);
             define(access + ", cursor: changed, query: 'SELECT id, concat(changed) AS changed FROM sales'", zone);

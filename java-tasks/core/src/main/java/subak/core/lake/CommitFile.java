@@ -2,8 +2,6 @@ package subak.core.lake;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonParser;
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
@@ -11,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 import subak.core.Digest;
 import subak.core.Failure;
 import subak.core.Json;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
 
 /** A commit as three lines of JSON: the format and a checksum of the rest, the header, and the changes. */
 final class CommitFile {
@@ -44,13 +44,14 @@ final class CommitFile {
             throw damaged(location, "it does not match its checksum");
         }
         try (JsonParser json = Json.MAPPER.createParser(body)) {
+            json.nextToken();
             Commit commit = new Commit(json.readValueAs(Commit.Header.class));
             if (commit.number() != number) {
                 throw damaged(location, "it holds manifest " + commit.number());
             }
             readChanges(json, commit, location);
             return commit;
-        } catch (IOException e) {
+        } catch (JacksonException e) {
             throw damaged(location, String.valueOf(e.getMessage()));
         }
     }
@@ -60,14 +61,14 @@ final class CommitFile {
                 "the manifest " + location + " is damaged: " + reason + ". Restore that file from a backup");
     }
 
-    private static void readChanges(JsonParser json, Commit commit, String location) throws IOException {
+    private static void readChanges(JsonParser json, Commit commit, String location) {
         json.nextToken();
-        for (String tableName = json.nextFieldName(); tableName != null; tableName = json.nextFieldName()) {
+        for (String tableName = json.nextName(); tableName != null; tableName = json.nextName()) {
             Table<?, ?> table = table(tableName, location);
             json.nextToken();
-            for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+            for (String name = json.nextName(); name != null; name = json.nextName()) {
                 json.nextToken();
-                for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
+                for (String key = json.nextName(); key != null; key = json.nextName()) {
                     json.nextToken();
                     commit.set(table, name, table.parseKey().apply(key), json.readValueAs(table.type()));
                 }

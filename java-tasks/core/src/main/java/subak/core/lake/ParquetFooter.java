@@ -2,7 +2,6 @@ package subak.core.lake;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.util.ByteBufferBackedInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -15,6 +14,7 @@ import subak.core.Failure;
 import subak.core.Io;
 import subak.core.Words;
 import subak.core.store.Store;
+import tools.jackson.databind.util.ByteBufferBackedInputStream;
 
 /** Reads the end of a Parquet file with Apache Parquet's own structures, independently of the writer. */
 public record ParquetFooter(FileMetaData metadata, long offset) {

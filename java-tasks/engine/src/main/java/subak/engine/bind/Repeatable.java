@@ -1,11 +1,11 @@
 package subak.engine.bind;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Locale;
 import java.util.Set;
 import subak.core.project.Expression;
 import subak.core.project.Place;
 import subak.engine.Duck;
+import tools.jackson.databind.JsonNode;
 
 /** Refuses SQL that could give another answer tomorrow from the same data, since no fingerprint would notice. */
 public final class Repeatable {
@@ -74,7 +74,7 @@ public final class Repeatable {
     static void requireQuery(Duck duck, Expression query) {
         JsonNode tree = tree(duck, query);
         if (tree.path("error").asBoolean()) {
-            throw query.place().error(tree.path("error_message").asText());
+            throw query.place().error(tree.path("error_message").asString(""));
         }
         if (tree.path("statements").size() != 1) {
             throw query.place().error("sql holds exactly one SELECT");
@@ -92,7 +92,7 @@ public final class Repeatable {
 
     private static boolean has(String nodeClass, Duck duck, Expression expression) {
         return tree(duck, new Expression("SELECT " + expression.enclosed(), expression.place()))
-                .findValuesAsText("class")
+                .findValuesAsString("class")
                 .contains(nodeClass);
     }
 
@@ -101,10 +101,10 @@ public final class Repeatable {
     }
 
     private static void walk(JsonNode node, Place place) {
-        String function = node.path("function_name").asText().toLowerCase(Locale.ROOT);
-        String word = node.path("column_names").path(0).asText().toLowerCase(Locale.ROOT);
+        String function = node.path("function_name").asString("").toLowerCase(Locale.ROOT);
+        String word = node.path("column_names").path(0).asString("").toLowerCase(Locale.ROOT);
         String tableFunction =
-                node.path("function").path("function_name").asText().toLowerCase(Locale.ROOT);
+                node.path("function").path("function_name").asString("").toLowerCase(Locale.ROOT);
         if (UNSTEADY.contains(function)
                 || WITHOUT_BRACKETS.contains(word)
                 || (function.equals("age") && arguments(node) == 1)) {
@@ -112,14 +112,14 @@ public final class Repeatable {
                     function + word
                             + " gives another value each time, so results could not be repeated; use snapshot_date or a column instead");
         }
-        if (node.path("type").asText().endsWith("_QUERY_NODE")) {
+        if (node.path("type").asString("").endsWith("_QUERY_NODE")) {
             throw place.error("SQL here only reads; it cannot hold a statement that writes");
         }
         if (node.hasNonNull("sample")) {
             throw place.error("a sample gives other rows each time, so results could not be repeated");
         }
         if ((!tableFunction.isEmpty() && !TABLE_FUNCTIONS.contains(tableFunction))
-                || node.path("table_name").asText().contains(".")) {
+                || node.path("table_name").asString("").contains(".")) {
             throw place.error(
                     "SQL here cannot read outside the lake, because a change there would go unseen; declare a lookup instead");
         }

@@ -1,6 +1,5 @@
 package subak.engine.pages;
 
-import com.fasterxml.jackson.databind.util.ByteBufferBackedInputStream;
 import com.github.luben.zstd.ZstdDecompressCtx;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,6 +16,7 @@ import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.util.ByteBufferBackedInputStream;
 
 /** One column of one row group, unpacked but not decoded. It moves to rows in rising order, and its buffers are used again. */
 public final class Chunk {

@@ -124,8 +124,11 @@ enum Database {
             case SQLITE -> SQLITE_MISTAKES.contains(code);
             // 08004 is a missing password, or TLS that the server lacks.
             case POSTGRESQL -> state.equals("08004") || state.matches(MISTAKES);
-            // 23000 is an ambiguous column, and S1009 a login that needs TLS.
-            case MARIADB -> !MARIADB_BUSY.contains(code) && state.matches("23000|S1009|" + MISTAKES);
+            // 23000 is an ambiguous column, and S1009 a login that needs TLS. TLS that the server lacks, or a
+            // certificate that is not trusted, has the state of an outage, and only its advice tells it apart.
+            case MARIADB ->
+                String.valueOf(error.getMessage()).contains("set sslMode=")
+                        || (!MARIADB_BUSY.contains(code) && state.matches("23000|S1009|" + MISTAKES));
         };
         if (mistake) {
             return Exit.USAGE;

@@ -64,7 +64,7 @@ final class HttpPull {
                 progress.step();
             }
         }
-        return pulls;
+        return List.copyOf(pulls);
     }
 
     /** With no dates, it goes on from the last day pulled, or else from the first that a feature set needs. */

@@ -1,7 +1,5 @@
 package subak.extract.pull;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.IOException;
 import java.io.StringWriter;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -13,8 +11,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import subak.core.Io;
 import subak.core.Json;
+import tools.jackson.core.JsonGenerator;
 
 /** Spells the rows of a result as JSON objects. It takes the database's own text, so nothing is rounded or shifted. */
 final class JsonRows {
@@ -47,19 +45,19 @@ final class JsonRows {
             kinds.add(database == Database.SQLITE ? Kind.ANY : kind(columns, column, database));
         }
         texts = new String[names.size()];
-        json = Io.get(() -> Json.MAPPER.getFactory().createGenerator(line)).setRootValueSeparator(null);
+        json = Json.MAPPER.writer().withRootValueSeparator("").createGenerator(line);
     }
 
     /** The next row as one line, or null at the end. */
     @Nullable
-    String next() throws SQLException, IOException {
+    String next() throws SQLException {
         if (!rows.next()) {
             return null;
         }
         line.getBuffer().setLength(0);
         json.writeStartObject();
         for (int column = 0; column < texts.length; column++) {
-            json.writeFieldName(names.get(column));
+            json.writeName(names.get(column));
             texts[column] = write(column + 1, kinds.get(column));
         }
         json.writeEndObject();
@@ -73,7 +71,7 @@ final class JsonRows {
         return texts[column];
     }
 
-    private @Nullable String write(int column, Kind declared) throws SQLException, IOException {
+    private @Nullable String write(int column, Kind declared) throws SQLException {
         Object value = switch (declared) {
             case ANY -> rows.getObject(column);
             case BYTES -> rows.getBytes(column);

@@ -1,14 +1,7 @@
 package subak.extract.pull;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import static java.util.Objects.requireNonNull;
+
 import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -26,6 +19,18 @@ import subak.core.Words;
 import subak.core.project.Origin;
 import subak.extract.read.FieldNames;
 import subak.extract.read.Limits;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
 
 /** Streams one reply's records into JSON Lines, and notes what it says of the next page. */
 final class Page {
@@ -34,6 +39,7 @@ final class Page {
     private static final int SHORTEST_SECRET = 12;
 
     private static final JsonFactory FACTORY = JsonFactory.builder()
+            .rootValueSeparator("")
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
             .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -89,9 +95,9 @@ final class Page {
     Hints copy(InputStream body, FileChannel file) throws IOException {
         boolean begun = false;
         Ending in = new Ending(body);
-        try (JsonParser json = FACTORY.createParser(in);
+        try (JsonParser json = FACTORY.createParser(ObjectReadContext.empty(), in);
                 JsonGenerator out =
-                        FACTORY.createGenerator(Channels.newOutputStream(file)).setRootValueSeparator(null)) {
+                        FACTORY.createGenerator(ObjectWriteContext.empty(), Channels.newOutputStream(file))) {
             if (json.nextToken() == null) {
                 throw new EOFException();
             }
@@ -103,7 +109,9 @@ final class Page {
         } catch (StreamConstraintsException e) {
             throw Failure.refused(name + " passes a limit: a page may have 1 GiB, nest " + Limits.NESTING
                     + " deep, and hold strings of " + Words.count(Limits.ROW_CHARACTERS, "character"));
-        } catch (JsonProcessingException e) {
+        } catch (JacksonIOException e) {
+            throw requireNonNull(e.getCause());
+        } catch (JacksonException e) {
             if (in.ended && begun) {
                 throw new EOFException();
             }
@@ -118,7 +126,7 @@ final class Page {
         return new Hints(next, hasNext ? null : more);
     }
 
-    private void walk(JsonParser json, String path, JsonGenerator out) throws IOException {
+    private void walk(JsonParser json, String path, JsonGenerator out) {
         JsonToken token = json.currentToken();
         if (path.equals(Objects.toString(http.records(), ""))
                 && (token == JsonToken.START_ARRAY || token == JsonToken.VALUE_NULL)) {
@@ -138,10 +146,11 @@ final class Page {
                 walk(json, path.isEmpty() ? child : path + "." + child, out);
             }
         } else {
-            boolean says = token != JsonToken.VALUE_NULL && token != JsonToken.VALUE_FALSE && json.getTextLength() > 0;
+            boolean says =
+                    token != JsonToken.VALUE_NULL && token != JsonToken.VALUE_FALSE && json.getStringLength() > 0;
             if (path.equals(http.next())) {
                 hasNext = true;
-                next = says ? json.getText() : null;
+                next = says ? json.getString() : null;
             } else if (says && MORE.matcher(path).matches()) {
                 more = path;
             }
@@ -149,14 +158,14 @@ final class Page {
     }
 
     /** Numbers keep their spelling, and a credential that the API repeats, as in a link, is taken out. */
-    private void record(JsonParser json, JsonGenerator out) throws IOException {
+    private void record(JsonParser json, JsonGenerator out) {
         int depth = 0;
         do {
             JsonToken token = json.currentToken();
             if (token.isNumeric()) {
-                out.writeNumber(json.getText());
+                out.writeNumber(json.getString());
             } else if (token == JsonToken.VALUE_STRING) {
-                String text = json.getText();
+                String text = json.getString();
                 for (String secret : secrets) {
                     text = text.replace(secret, "***");
                 }

@@ -39,6 +39,7 @@ public final class Cells {
     }
 
     /** Begins a row whose values stay in this text, for {@link #addSpan}. */
+    @SuppressWarnings("ReferenceEquality")
     void beginIn(char[] text, long line) {
         // Storing a reference costs more than comparing one.
         if (characters != text) {

@@ -105,7 +105,7 @@ final class Edges {
         bytes[end] = (byte) (text[end - 1] == '\n' ? 0 : '\n');
         LongBuffer view = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
         int size = padded / Long.BYTES;
-        // Only this encoder uses the processor's vector instructions in Java 17.
+        // This encoder uses the processor's vector instructions.
         boolean narrow = !encoder.reset()
                 .encode(CharBuffer.wrap(text, 0, end), ByteBuffer.wrap(bytes), true)
                 .isError();

@@ -1,19 +1,17 @@
 package subak.extract.read;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import subak.core.Io;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 
 /** Objects in an array, one after another, or in the one array that an outer object wraps. A row's line is its position. */
 final class JsonDocument extends JsonInput {
@@ -30,7 +28,7 @@ final class JsonDocument extends JsonInput {
     JsonDocument(InputFile file, FieldNames wanted) {
         super(wanted);
         wrapped = wrappedArray(file, wanted);
-        json = Io.get(() -> FACTORY.createParser(new Text(file)));
+        json = parser(new Text(file));
     }
 
     @Override
@@ -40,10 +38,10 @@ final class JsonDocument extends JsonInput {
 
     @Override
     public void close() {
-        Io.run(json::close);
+        json.close();
     }
 
-    private boolean next(Cells cells) throws IOException {
+    private boolean next(Cells cells) {
         for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
             if (!inArray && token == JsonToken.START_ARRAY) {
                 inArray = wrapped == null || wrapped.equals(pointer(json));
@@ -65,27 +63,23 @@ final class JsonDocument extends JsonInput {
 
     /** Looks only at a first value that is an object and lacks some required field itself. */
     private static @Nullable String wrappedArray(InputFile file, FieldNames wanted) {
-        JsonParser json = Io.get(() -> FACTORY.createParser(new Text(file)));
-        try {
+        try (JsonParser json = parser(new Text(file))) {
             return parsing(
                             json,
                             () -> json.nextToken() == JsonToken.START_OBJECT
                                     ? findArray(json, wanted)
                                     : Optional.<String>empty())
                     .orElse(null);
-        } finally {
-            Io.run(json::close);
         }
     }
 
-    private static Optional<String> findArray(JsonParser json, FieldNames wanted) throws IOException {
-
+    private static Optional<String> findArray(JsonParser json, FieldNames wanted) {
         Set<String> own = new HashSet<>();
         List<String> fitting = new ArrayList<>();
         List<String> empty = new ArrayList<>();
         int most = 0;
         for (JsonToken token = json.nextToken();
-                !json.getParsingContext().inRoot() && own.size() < Limits.FIELDS;
+                !json.streamReadContext().inRoot() && own.size() < Limits.FIELDS;
                 token = json.nextToken()) {
             String pointer = pointer(json);
             own.add(pointer.replaceFirst("/", "").replace('/', '.'));
@@ -112,7 +106,7 @@ final class JsonDocument extends JsonInput {
     }
 
     /** Passes over an array, and says how many columns its first record fills; -1 if it is empty. */
-    private static int skipArray(JsonParser json, FieldNames wanted) throws IOException {
+    private static int skipArray(JsonParser json, FieldNames wanted) {
         if (json.nextToken() == JsonToken.END_ARRAY) {
             return -1;
         }
@@ -125,18 +119,16 @@ final class JsonDocument extends JsonInput {
     }
 
     private static String pointer(JsonParser json) {
-        return json.getParsingContext().pathAsPointer().toString();
+        return json.streamReadContext().pathAsPointer().toString();
     }
 
-    private static <T> T parsing(JsonParser json, Io.Query<T> work) {
+    private static <T> T parsing(JsonParser json, Supplier<T> work) {
         try {
             return work.get();
-        } catch (JsonProcessingException e) {
+        } catch (JacksonException e) {
             throw refusal(e, json.currentLocation().getLineNr());
         } catch (NumberFormatException e) {
             throw new Unreadable(json.currentLocation().getLineNr(), "it holds a number too large to read");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 }

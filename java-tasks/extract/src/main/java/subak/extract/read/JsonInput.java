@@ -1,14 +1,17 @@
 package subak.extract.read;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
+import java.io.Reader;
 import java.util.List;
 import java.util.regex.Pattern;
 import subak.core.Words;
 import subak.core.project.Format;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
 
 /** JSON objects as rows. Each names its own fields, so a row holds the columns' values in the columns' order. */
 abstract class JsonInput implements Input {
@@ -18,7 +21,7 @@ abstract class JsonInput implements Input {
                     JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS,
                     JsonReadFeature.ALLOW_TRAILING_COMMA,
                     JsonReadFeature.ALLOW_JAVA_COMMENTS)
-            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+            .disable(JsonFactory.Feature.INTERN_PROPERTY_NAMES)
             .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(Limits.NESTING)
@@ -35,6 +38,14 @@ abstract class JsonInput implements Input {
         this.wanted = wanted;
     }
 
+    static JsonParser parser(Reader text) {
+        return FACTORY.createParser(ObjectReadContext.empty(), text);
+    }
+
+    static JsonParser parser(char[] text, int start, int end) {
+        return FACTORY.createParser(ObjectReadContext.empty(), text, start, end - start);
+    }
+
     /** A file that is called JSON Lines may hold a whole document all the same. */
     static Input open(InputFile file, FieldNames wanted) {
         char[] start = new char[256];
@@ -47,7 +58,7 @@ abstract class JsonInput implements Input {
         }
     }
 
-    static Unreadable refusal(JsonProcessingException error, long line) {
+    static Unreadable refusal(JacksonException error, long line) {
         if (error instanceof StreamConstraintsException) {
             return new Unreadable(
                     line,

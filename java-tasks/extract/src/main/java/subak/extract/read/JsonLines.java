@@ -1,14 +1,11 @@
 package subak.extract.read;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import subak.core.Io;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.exc.StreamConstraintsException;
 
 /** One object a line. A line that is none is a faulty row, and the rest go on. */
 final class JsonLines extends JsonInput {
@@ -78,7 +75,7 @@ final class JsonLines extends JsonInput {
         private boolean readOn(int start, int end, Cells cells) {
             try {
                 if (running == null) {
-                    running = FACTORY.createParser(text, start, length - start);
+                    running = parser(text, start, length);
                     runningFrom = start;
                 }
                 if (text[start] == '{'
@@ -87,7 +84,7 @@ final class JsonLines extends JsonInput {
                         && runningFrom + running.currentLocation().getCharOffset() == end) {
                     return true;
                 }
-            } catch (IOException | NumberFormatException | Unreadable e) {
+            } catch (JacksonException | NumberFormatException | Unreadable e) {
                 LOG.trace("line {} is read by itself", line);
             }
             stopRunning();
@@ -96,14 +93,14 @@ final class JsonLines extends JsonInput {
 
         private void stopRunning() {
             if (running != null) {
-                Io.run(running::close);
+                running.close();
                 running = null;
             }
         }
 
         /** Says whether the line holds anything but a comment. */
         private boolean read(int start, int end, Cells cells) {
-            try (JsonParser json = FACTORY.createParser(text, start, end - start)) {
+            try (JsonParser json = parser(text, start, end)) {
                 if (json.nextToken() == null) {
                     return false;
                 }
@@ -113,10 +110,8 @@ final class JsonLines extends JsonInput {
                 }
             } catch (StreamConstraintsException e) {
                 throw refusal(e, line);
-            } catch (JsonProcessingException | NumberFormatException e) {
+            } catch (JacksonException | NumberFormatException e) {
                 setFault(cells, line, new String(text, start, end - start));
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
             }
             return true;
         }

@@ -1,9 +1,5 @@
 package subak.extract.read;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import java.io.IOException;
 import java.io.StringWriter;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -14,6 +10,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectWriteContext;
 
 /** Picks the columns' values out of JSON objects. Each belongs to one thread. */
 final class JsonRecords {
@@ -100,10 +100,10 @@ final class JsonRecords {
 
     /** Reads the value at whose start the parser stands, and says why it is no record, if it is none. */
     @Nullable
-    String read(JsonParser json, Cells cells, long line) throws IOException {
+    String read(JsonParser json, Cells cells, long line) {
         cells.begin(line);
         if (json.currentToken() != JsonToken.START_OBJECT) {
-            String text = json.getText();
+            String text = json.getString();
             json.skipChildren();
             return text;
         }
@@ -119,14 +119,14 @@ final class JsonRecords {
         return repeated == null ? null : "more than one field fits the column " + repeated;
     }
 
-    private void members(JsonParser json, Place object, Cells cells) throws IOException {
-        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+    private void members(JsonParser json, Place object, Cells cells) {
+        for (String name = json.nextName(); name != null; name = json.nextName()) {
             json.nextToken();
             value(json, object.child(name), cells);
         }
     }
 
-    private void value(JsonParser json, Place place, Cells cells) throws IOException {
+    private void value(JsonParser json, Place place, Cells cells) {
         JsonToken token = json.currentToken();
         boolean wantedBelow = place.columnsBelow.length > 0;
         if (token.isStructStart() && place.columns.length > 0) {
@@ -134,7 +134,7 @@ final class JsonRecords {
             cells.add(text, Cells.Kind.TEXT);
             claim(place, cells);
             if (wantedBelow) {
-                try (JsonParser again = JsonInput.FACTORY.createParser(text)) {
+                try (JsonParser again = JsonInput.parser(text.toCharArray(), 0, text.length())) {
                     again.nextToken();
                     descend(again, place, cells);
                 }
@@ -146,9 +146,9 @@ final class JsonRecords {
             json.skipChildren();
         } else {
             cells.add(
-                    json.getTextCharacters(),
-                    json.getTextOffset(),
-                    json.getTextLength(),
+                    json.getStringCharacters(),
+                    json.getStringOffset(),
+                    json.getStringLength(),
                     token.isNumeric() ? Cells.Kind.NUMBER : Cells.Kind.TEXT);
             claim(place, cells);
         }
@@ -165,7 +165,7 @@ final class JsonRecords {
         }
     }
 
-    private void descend(JsonParser json, Place place, Cells cells) throws IOException {
+    private void descend(JsonParser json, Place place, Cells cells) {
         if (json.currentToken() == JsonToken.START_OBJECT) {
             members(json, place, cells);
             return;
@@ -189,9 +189,9 @@ final class JsonRecords {
         cells.dropLast();
     }
 
-    private static String copy(JsonParser json) throws IOException {
+    private static String copy(JsonParser json) {
         StringWriter text = new StringWriter();
-        try (JsonGenerator out = JsonInput.FACTORY.createGenerator(text)) {
+        try (JsonGenerator out = JsonInput.FACTORY.createGenerator(ObjectWriteContext.empty(), text)) {
             int depth = 0;
             do {
                 out.copyCurrentEventExact(json);

@@ -2,7 +2,6 @@ package subak.extract.type;
 
 import static subak.extract.type.PlainNumber.LONG_DIGITS;
 
-import com.fasterxml.jackson.core.io.NumberInput;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -14,6 +13,7 @@ import subak.engine.AsciiSpans;
 import subak.engine.OutVector;
 import subak.extract.read.Cells;
 import subak.extract.type.Evidence.Sign;
+import tools.jackson.core.io.NumberInput;
 
 /** Reads integers, decimals and doubles, and rounds nothing unless the column says so. */
 final class NumberReader implements ValueReader {

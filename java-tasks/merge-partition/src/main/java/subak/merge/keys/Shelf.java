@@ -53,7 +53,7 @@ final class Shelf {
                         HexFormat.fromHexDigitsToLong(name.group(3))));
             }
         }
-        stored.sort(Comparator.comparing(Stored::first).thenComparing(Stored::last, Comparator.reverseOrder()));
+        stored.sort(Comparator.comparingInt(Stored::first).thenComparing(Stored::last, Comparator.reverseOrder()));
     }
 
     long seed(int first, int last) {

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any
 
 from airflow.providers.common.compat.sdk import AirflowFailException
@@ -34,7 +34,7 @@ class Days:
 
     def closing_time(self, zone: tzinfo, wait: timedelta) -> datetime:
         # Through UTC, so that `wait` is elapsed time on the night of a clock change too.
-        return datetime.combine(self.last + _ONE_DAY, time(), zone).astimezone(timezone.utc) + wait
+        return datetime.combine(self.last + _ONE_DAY, time(), zone).astimezone(UTC) + wait
 
 
 DaysOfRun = Callable[[Mapping[str, Any]], Days]

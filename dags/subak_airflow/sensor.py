@@ -1,6 +1,6 @@
 """Waiting for a day to close."""
 
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from airflow.providers.common.compat.sdk import AirflowFailException, BaseSensorOperator, Context
@@ -21,7 +21,7 @@ class DayClosedSensor(BaseSensorOperator):
         days = daily_days(context)
         closing_time = days.closing_time(context["dag"].timezone, self.wait)
         self.log.info("This run is for %s, which closes at %s", days, closing_time.isoformat())
-        remaining = closing_time - datetime.now(timezone.utc)
+        remaining = closing_time - datetime.now(UTC)
         if remaining > self.wait + _LONGEST_LEAD:
             raise AirflowFailException(f"{days.last} is over a week away; check the run's date")
         self.poke_interval = max(remaining.total_seconds(), 1)

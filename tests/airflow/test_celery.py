@@ -3,7 +3,7 @@
 import json
 import subprocess
 from contextlib import ExitStack
-from datetime import date, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 import servers
@@ -60,7 +60,7 @@ def test_a_backfill_survives_losing_a_worker_and_equals_the_unsharded_run(tmp_pa
 
         def busy_again():
             """A worker that has just begun a part, once both have finished one."""
-            just_now = datetime.now(timezone.utc) - timedelta(seconds=1)
+            just_now = datetime.now(UTC) - timedelta(seconds=1)
             if {task.hostname for task in parts("success")} == set(workers):
                 return next((task.hostname for task in parts("running") if task.start_date > just_now), None)
 

@@ -2,7 +2,7 @@
 
 import json
 import threading
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 from urllib.parse import urlsplit
@@ -38,7 +38,7 @@ class Api(BaseHTTPRequestHandler):
         self.reply(json.dumps(self.ended()))
 
     def ended(self):
-        state = {"terminated": {"exitCode": self.server.exit, "finishedAt": datetime.now(timezone.utc).isoformat()}}
+        state = {"terminated": {"exitCode": self.server.exit, "finishedAt": datetime.now(UTC).isoformat()}}
         container = {"name": "base", "image": "", "imageID": "", "ready": False, "restartCount": 0, "state": state}
         phase = "Failed" if self.server.exit else "Succeeded"
         return {**self.server.pod, "status": {"phase": phase, "containerStatuses": [container]}}

@@ -3,7 +3,7 @@
 import shutil
 import subprocess
 from collections import Counter
-from datetime import date, datetime, timezone
+from datetime import UTC, date, datetime
 from decimal import Decimal
 from pathlib import Path
 
@@ -112,7 +112,7 @@ def test_events_are_the_current_rows(lakes, moment, read, source):
     ]
 
     assert sorted(found) == [
-        (id, who, region, str(date(2025, 3, day)), datetime(2025, 3, day - 1, 23, tzinfo=timezone.utc), Decimal(total))
+        (id, who, region, str(date(2025, 3, day)), datetime(2025, 3, day - 1, 23, tzinfo=UTC), Decimal(total))
         for id, who, region, day, total in sorted(HELD[moment])
     ]
 

@@ -31,7 +31,7 @@ class Shape:
     def title(self) -> str:
         return self.described or self.name
 
-    def scaled(self, scale: float) -> "Shape":
+    def scaled(self, scale: float) -> Shape:
         entities = max(10, round(self.entities * scale))
         return replace(self, entities=entities, daily=max(10, self.daily * entities // self.entities))
 

@@ -36,7 +36,7 @@ class Step:
     """`state` names the folder that the step leaves, if other steps start from it. `arrange` is never timed."""
 
     call: SubakCall | PeerCall
-    after: "Step | None" = None
+    after: Step | None = None
     arrange: Callable[[Path], object] = lambda folder: None
     state: str | None = None
 

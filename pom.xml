@@ -270,7 +270,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.7.0</version>
           <configuration>
-            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseParallelGC -Djava.time.zone.DefaultZoneRulesProvider=subak.core.ShippedZoneRules</argLine>
+            <!-- The tests are small, so the optimising compiler would cost more than it saves. -->
+            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -Djava.time.zone.DefaultZoneRulesProvider=subak.core.ShippedZoneRules</argLine>
+            <forkCount>2</forkCount>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>

@@ -1,4 +1,4 @@
-# Two runs of this project, the second with late.csv, load the classes that go into the class-data archive.
+# Two runs of this project, the second with late.csv, load the classes that the launcher and the images cache.
 name: warm-up
 sources:
   events:

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import subak.core.Zones;
 import subak.core.task.Environment;
 
-/** Runs the usual commands on a copy of the warm-up project, so that the launcher can archive the classes that they load. */
+/** Runs the usual commands on a copy of the warm-up project, so that the launcher can cache the classes that they load. */
 public final class WarmUp {
     private WarmUp() {}
 
